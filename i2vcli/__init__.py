@@ -1,0 +1,39 @@
+"""Turn a video into a scene graph, without any labelled video."""
+
+import os
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from i2vcli.errors import I2VError as I2VError
+    from i2vcli.graph.io import read_graph as read_graph
+    from i2vcli.graph.io import write_graph as write_graph
+    from i2vcli.graph.model import SceneGraph as SceneGraph
+    from i2vcli.pipeline.run import Pipeline as Pipeline
+    from i2vcli.pipeline.run import infer as infer
+
+__version__ = "0.1.0"
+
+# Both libraries read their switch once, when they are imported.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+
+# Imported on first use, so that `i2v --help` loads none of them.
+_HOMES = {
+    "I2VError": "errors",
+    "Pipeline": "pipeline.run",
+    "SceneGraph": "graph.model",
+    "infer": "pipeline.run",
+    "read_graph": "graph.io",
+    "write_graph": "graph.io",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*_HOMES, "__version__"]

@@ -1,0 +1,65 @@
+"""The `i2v` command."""
+
+import logging
+import os
+import signal
+import sys
+from typing import Annotated
+
+import typer
+
+from i2vcli import __version__
+from i2vcli.cli import build_rcb, evaluate, infer, plugins, rules
+from i2vcli.cli.output import say
+from i2vcli.errors import I2VError
+
+# Plain help: importing rich for it would triple the time of `i2v --help`.
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(infer.infer)
+app.command()(evaluate.evaluate)
+app.command()(build_rcb.build_rcb)
+app.command()(plugins.plugins)
+app.add_typer(rules.app, name="rules")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"i2v {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Turn a video into a scene graph: tracked objects, and who does what to whom, when."""
+
+
+class _Warnings(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say("warning: " * (record.levelno >= logging.WARNING) + record.getMessage())
+
+
+def main(arguments: list[str] | None = None) -> None:
+    log = logging.getLogger("i2v")
+    log.handlers, log.propagate = [_Warnings()], False
+    log.setLevel(logging.INFO)
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # Clean up first.
+    try:
+        app(arguments, prog_name="i2v")
+    except I2VError as error:
+        for line in str(error).split("\n"):
+            say(f"error: {line}")
+        sys.exit(error.exit_code)
+    except OSError as error:
+        place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
+        say(f"error: {place}{error.strerror or error}.")
+        sys.exit(1)

@@ -1,0 +1,75 @@
+"""Settings of a run: `./i2v.yaml`, then `--config`, then flags; the later wins."""
+
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import Field, ValidationError
+
+from i2vcli.documents import Document, Place, Strict, faults_of, key_name, read_yaml
+from i2vcli.errors import I2VError, UsageError
+
+LOCAL_CONFIG = Path("i2v.yaml")
+COMMANDS = ("infer", "train_sgg")
+
+
+class RunSettings(Strict):
+    """What every run command takes."""
+
+    version: int = Field(1, ge=1, le=1, exclude=True)
+    device: str = Field("auto", pattern=r"^(auto|cpu|mps|cuda(:\d+)?)$")
+    seed: int = Field(0, ge=0, lt=2**32)
+
+
+Settings = TypeVar("Settings", bound=RunSettings)
+
+
+def checked(model: type[Settings], values: dict[str, Any]) -> Settings:
+    """Settings given in Python or as flags."""
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        raise UsageError("\n".join(message for _, message in faults_of(error))) from error
+
+
+def load_settings(
+    model: type[Settings], command: str, config: Path | None, flags: dict[str, Any]
+) -> dict[str, Any]:
+    """The keys that the files and flags set for this command; a flag of None sets nothing."""
+    values: dict[str, Any] = {}
+    for path in (LOCAL_CONFIG if LOCAL_CONFIG.is_file() else None, config):
+        if path is not None:
+            values |= _file_values(model, command, read_yaml(path))
+    return values | {key: value for key, value in flags.items() if value is not None}
+
+
+def _file_values(model: type[Settings], command: str, document: Document) -> dict[str, Any]:
+    """Top-level keys, then those under the command's own name, so one file serves them all."""
+    parts: list[tuple[Place, Any]] = [((), document.data)]
+    if isinstance(document.data, dict):
+        keys = {key_name(key): value for key, value in document.data.items()}
+        shared = {key: value for key, value in keys.items() if key not in COMMANDS}
+        parts = [((), shared), ((command,), keys.get(command) or {})]
+    values = {}
+    for place, part in parts:
+        try:
+            settings = model.model_validate(part)
+        except ValidationError as error:
+            document.faults += [
+                f"{document.where(place + at)}: {message}" for at, message in faults_of(error)
+            ]
+        else:
+            values |= {key: getattr(settings, key) for key in settings.model_fields_set}
+    if document.faults:
+        raise I2VError("\n".join(document.faults))
+    return {key: _beside(document.path.parent, key, value) for key, value in values.items()}
+
+
+def _beside(folder: Path, key: str, value: Any) -> Any:
+    """Paths in a config count from its folder, so that it works from anywhere."""
+    if isinstance(value, list):
+        return [_beside(folder, key, item) for item in value]
+    if isinstance(value, Path):
+        return folder / value.expanduser()
+    if key in ("detector", "backbone", "words") and (folder / value).exists():  # A name or a path.
+        return str(folder / value)
+    return value

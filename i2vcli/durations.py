@@ -1,0 +1,26 @@
+"""Times as people type them."""
+
+import math
+import re
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, WithJsonSchema
+
+_UNITS = {"ms": 0.001, "": 1, "s": 1, "sec": 1, "second": 1, "min": 60, "minute": 60, "h": 3600}
+
+
+def parse_seconds(value: Any) -> float:
+    """`2`, `2s`, `500 ms`, `1.5min` or `1:30`, in seconds."""
+    if isinstance(value, int | float) and 0 <= value < math.inf:
+        return float(value)
+    text = str(value).strip().lower()
+    if re.fullmatch(r"(\d{1,6}:){1,2}\d{1,6}(\.\d+)?", text):
+        return sum(float(part) * 60**n for n, part in enumerate(reversed(text.split(":"))))
+    if typed := re.fullmatch(r"(\d{1,12}\.?\d*|\.\d+) *(|ms|s|h|(?:sec|second|min|minute)s?)", text):
+        return float(typed[1]) * _UNITS[typed[2] if typed[2] in _UNITS else typed[2][:-1]]
+    raise ValueError(f'"{value}" is not a time. Write it as 2s, 0.5s, 500ms, 3min or 1:30')
+
+
+Seconds = Annotated[
+    float, BeforeValidator(parse_seconds), WithJsonSchema({"type": ["number", "string"]})
+]

@@ -1,0 +1,58 @@
+"""The built-in facts: geometry only. What things are and do is for rule files to say."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from i2vcli.facts.objects import Objects
+from i2vcli.graph.boxes import Array
+
+Measure = Callable[[str], Array]
+IN_ZONE = "in zone"
+
+
+def over(values: Array, threshold: float, soft: float) -> Array:
+    """0.5 at the threshold, 0.73 at `soft` above it, and on toward 1."""
+    return 0.5 + 0.5 * np.tanh((values - threshold) * (0.5 / soft))
+
+
+def under(values: Array, threshold: float, soft: float) -> Array:
+    return over(-values, -threshold, soft)
+
+
+def _stacked(m: Measure, sign: int) -> Array:
+    return np.minimum(over(sign * m("upward"), 0.3, 0.1), under(abs(m("rightward")), 0.7, 0.15))
+
+
+OBJECT_FACTS: dict[str, Callable[[Measure], Array]] = {
+    "moving": lambda m: over(m("speed"), 0.3, 0.07),
+}
+
+PAIR_FACTS: dict[str, Callable[[Measure], Array]] = {
+    "left of": lambda m: under(m("rightward"), -0.4, 0.12),
+    "right of": lambda m: over(m("rightward"), 0.4, 0.12),
+    "above": lambda m: _stacked(m, 1),
+    "below": lambda m: _stacked(m, -1),
+    "in front of": lambda m: over(m("nearer"), 0.2, 0.06),
+    "behind": lambda m: under(m("nearer"), -0.2, 0.06),
+    "next to": lambda m: under(m("distance"), 1.8, 0.25),
+    "overlapping": lambda m: under(m("gap"), -0.03, 0.01),
+    "inside": lambda m: np.minimum(over(m("overlap"), 0.85, 0.04), under(m("size ratio"), 0.9, 0.03)),
+    "larger": lambda m: over(m("size ratio"), 1.3, 0.08),
+    "taller": lambda m: over(m("height ratio"), 1.2, 0.05),
+    "approaching": lambda m: over(m("closing speed"), 0.3, 0.07),
+    "receding": lambda m: under(m("closing speed"), -0.3, 0.07),
+    "same direction": lambda m: over(m("alignment"), 0.7, 0.08),
+    "faster": lambda m: over(m("speed ratio"), 1.4, 0.1),
+}
+
+
+def in_zone(objects: Objects, polygon: list[tuple[float, float]]) -> Array:
+    """Whether the object's feet are in the polygon, given in fractions of the picture."""
+    x = objects.x / objects.video.width
+    y = (objects.boxes[:, 3] - 0.05 * objects.height) / objects.video.height
+    inside = np.zeros(len(x), bool)
+    for (x1, y1), (x2, y2) in zip(polygon, polygon[1:] + polygon[:1], strict=True):
+        if y1 != y2:
+            inside ^= ((y1 > y) != (y2 > y)) & (x < x1 + (y - y1) * (x2 - x1) / (y2 - y1))
+    return inside

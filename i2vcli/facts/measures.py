@@ -1,0 +1,88 @@
+"""Quantities that rules can put thresholds on. docs/rules.md gives their units."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from i2vcli.facts.objects import MOTION_REACH_S, Objects
+from i2vcli.facts.pairs import Pairs
+from i2vcli.graph.boxes import Array, covered
+
+# Slower than this, in sizes a second, a direction is mostly noise and counts for less.
+DRIFT = 0.1
+# How far before and after a moment `side change` looks.
+SIDE_CHANGE_REACH_S = 1.0
+
+
+def _cosine(first: Array, second: Array, slack: float) -> Array:
+    """Of the angle between two complex vectors; it shrinks to 0 as either gets short."""
+    lengths = np.hypot(np.abs(first), slack) * np.hypot(np.abs(second), slack)
+    return (first * second.conj()).real / lengths
+
+
+def _stature(objects: Objects) -> Array:
+    aspect = objects.height / objects.width
+    return aspect / np.maximum.reduceat(objects.averaged(aspect, 0.5), objects.starts)[objects.row]
+
+
+def _restlessness(objects: Objects) -> Array:
+    change = objects.rate(np.log(objects.height / objects.width), 0.2)
+    return objects.averaged(np.abs(change), 1.0)
+
+
+def _straightness(objects: Objects) -> Array:
+    parts = (objects.velocity.real, objects.velocity.imag, np.abs(objects.velocity))
+    across, along, speed = (objects.averaged(part, 3.0) for part in parts)
+    return np.hypot(across, along) / (speed + DRIFT / 2)
+
+
+def _gap(pairs: Pairs) -> Array:
+    first, second = pairs.objects.boxes[pairs.subject], pairs.objects.boxes[pairs.object]
+    apart = np.maximum(first[:, :2] - second[:, 2:], second[:, :2] - first[:, 2:])
+    return apart.max(axis=1) / pairs.size
+
+
+def _side_change(pairs: Pairs) -> Array:
+    before, after = pairs.window(SIDE_CHANGE_REACH_S)
+    return -_cosine(pairs.offset[before], pairs.offset[after], 0.3)
+
+
+def _velocity(pairs: Pairs) -> Array:
+    """The subject's, in the pair's mean size."""
+    return (pairs.objects.velocity * pairs.objects.size)[pairs.subject] / pairs.size
+
+
+def _both(function: Callable[[Array, Array], Array]) -> Callable[[Pairs], Array]:
+    return lambda pairs: function(velocity := _velocity(pairs), pairs.swapped(velocity))
+
+
+OBJECT_MEASURES: dict[str, Callable[[Objects], Array]] = {
+    "speed": lambda o: np.abs(o.velocity),
+    "pace": lambda o: o.averaged(np.abs(o.velocity), 1.5),
+    "straightness": _straightness,
+    "rise": lambda o: o.rise,
+    "aspect": lambda o: o.height / o.width,
+    "stature": _stature,
+    "restlessness": _restlessness,
+    "size": lambda o: o.size / np.sqrt(o.video.width * o.video.height),
+}
+
+PAIR_MEASURES: dict[str, Callable[[Pairs], Array]] = {
+    "distance": lambda p: np.abs(p.offset),
+    "gap": _gap,
+    "rightward": lambda p: p.offset.real,
+    "upward": lambda p: -p.difference(p.objects.y),
+    "nearer": lambda p: p.difference(p.objects.ground),
+    "headroom": lambda p: -p.difference(p.objects.boxes[:, 1]),
+    "overlap": lambda p: covered(p.objects.boxes[p.subject], p.objects.boxes[p.object]),
+    "size ratio": lambda p: p.ratio(p.objects.size),
+    "height ratio": lambda p: p.ratio(p.objects.height),
+    "closing speed": lambda p: -p.rate(np.abs(p.offset), MOTION_REACH_S),
+    "relative speed": lambda p: np.hypot(
+        p.rate(p.offset.real, 2 * MOTION_REACH_S), p.rate(p.offset.imag, 2 * MOTION_REACH_S) / 2
+    ),
+    "heading": lambda p: _cosine(_velocity(p), -p.offset, DRIFT),
+    "alignment": _both(lambda own, other: _cosine(own, other, DRIFT)),
+    "speed ratio": _both(lambda own, other: (np.abs(own) + DRIFT) / (np.abs(other) + DRIFT)),
+    "side change": _side_change,
+}

@@ -1,0 +1,93 @@
+"""Each object's place and motion at every step, with the camera's motion taken out."""
+
+import numpy as np
+
+from i2vcli.errors import I2VError
+from i2vcli.facts.cells import Cells, Clock
+from i2vcli.graph.boxes import Array, centres, interpolated, sides
+from i2vcli.graph.camera import CameraPath, as_complex
+from i2vcli.graph.model import SceneGraph, Track, VideoInfo
+
+MAX_CELLS = 20_000_000  # 550 hours of objects in view.
+# An object that is hidden for longer starts a new row: nothing is said of what was not seen.
+MAX_HIDDEN_S = 1.0
+# Speeds are averaged over this long each way: more calms box noise, and blurs starts and stops.
+MOTION_REACH_S = 0.4
+# Motion in depth, in sizes, for each size that the bottom edge drops and each unit of growth.
+# Together they come to about 0.7 of the truth, both at eye level and from a rooftop.
+DEPTH_PER_DROP, DEPTH_PER_GROWTH = 1.5, 2.0
+# An edge this near the border (a share of the picture) is the picture's and not the object's.
+BORDER = 0.006
+
+
+class Objects(Cells):
+    """Speeds are in sizes a second. A size is the root of the box's area."""
+
+    def __init__(self, graph: SceneGraph) -> None:
+        self.video = video = graph.video
+        clock = Clock(video)
+        rows = [(track, seen) for track in graph.objects for seen in _stretches(track, video, clock)]
+        self.tracks = [track for track, _ in rows]
+        self.labels = [track.label for track in self.tracks]
+        frames = np.array([(seen[0], seen[-1] + 1) for _, seen in rows], int).reshape(-1, 2)
+        steps = clock.step_ranges(frames)
+        if np.diff(steps).sum() > MAX_CELLS:
+            raise I2VError("the tracks last over 550 hours in all. Use --start and --end.")
+        super().__init__(clock, frames, steps)
+        camera = None
+        if video.camera is not None:
+            camera = CameraPath(video.camera, video.width, video.height)
+        sampled = [np.zeros((0, 10))]
+        for (track, seen), (first, last) in zip(rows, steps, strict=True):
+            every = np.arange(seen[0], seen[-1] + 1)
+            boxes = interpolated(every, seen, track.boxes[seen - track.frames[0]])
+            when = (np.arange(first, last) + 0.5) * clock.step_s
+            middles = (clock.times[every] + clock.times[every + 1]) / 2
+            sampled.append(interpolated(when, middles, _describe(boxes, every, video, camera)))
+        columns = np.concatenate(sampled).T
+        self.boxes = np.stack([self.averaged(edge, 0.1) for edge in columns[:4]], axis=1)
+        self.width, self.height = np.maximum(sides(self.boxes), 1e-3).T
+        self.x, self.y = centres(self.boxes).T
+        self.size = np.sqrt(self.width * self.height)
+        self.ground = self.averaged(columns[4], 0.2)  # Where it stands, even below the picture.
+        across, drop, sink, wider, taller = (self.rate(c, MOTION_REACH_S) for c in columns[5:])
+        # Bending or turning changes one side; coming nearer changes both.
+        growth = np.median([wider, taller, np.zeros(len(self))], axis=0)
+        self.rise = -np.median([drop, sink, np.zeros(len(self))], axis=0)
+        self.velocity = across + 1j * (DEPTH_PER_DROP * drop + DEPTH_PER_GROWTH * growth)
+
+
+def _stretches(track: Track, video: VideoInfo, clock: Clock) -> list[Array]:
+    """The frames in which the object is seen, split at cuts and long absences."""
+    seen = np.flatnonzero(track.visible) + track.frames[0]
+    hidden_s = clock.times[seen[1:]] - clock.times[seen[:-1] + 1]
+    shot = np.searchsorted(sorted(video.cuts), seen, side="right")
+    breaks = np.flatnonzero((hidden_s > MAX_HIDDEN_S) | (np.diff(shot) != 0)) + 1
+    return np.split(seen, breaks) if len(seen) else []
+
+
+def _describe(boxes: Array, frames: Array, video: VideoInfo, camera: CameraPath | None) -> Array:
+    """For each frame: the box, the ground, and running totals of the object's own motion."""
+    picture = np.array([video.width, video.height] * 2)
+    free = np.abs(boxes / picture - [0, 0, 1, 1]) > BORDER
+    extent = np.maximum(sides(boxes), 1.0)
+    moves = np.diff(boxes, axis=0)
+    if camera is not None:
+        turn, shift = camera.turn[frames[1:]], camera.shift[frames[1:]]
+        drift = (turn - 1) * (as_complex(centres(boxes[:-1])) - camera.centre) + shift
+        swell = (np.abs(turn) - 1)[:, None] * extent[:-1] / 2
+        moves -= np.tile(np.stack([drift.real, drift.imag], 1), 2) + np.hstack([-swell, swell])
+    usable = free[1:] & free[:-1]
+    whole = usable[:, :2] & usable[:, 2:]
+    # An edge that the border cuts off moves as the opposite edge does.
+    moves = np.where(usable, moves, np.roll(moves * usable, 2, axis=1))
+    mean_extent = (extent[1:] + extent[:-1]) / 2
+    left, top, right, bottom = moves.T / np.sqrt(mean_extent.prod(axis=1))
+    growth = whole * (moves[:, 2:] - moves[:, :2]) / mean_extent
+    own = np.column_stack([(left + right) / 2, bottom, top, growth])
+    ground, in_full = boxes[:, 3], free.all(axis=1)
+    if in_full.any():
+        aspect = np.median(extent[in_full, 1] / extent[in_full, 0])
+        reach = np.maximum(ground, boxes[:, 1] + extent[:, 0] * aspect)
+        ground = np.where(free[:, 3], ground, reach)
+    return np.column_stack([boxes, ground, np.cumsum(np.vstack([np.zeros(5), own]), axis=0)])

@@ -1,0 +1,99 @@
+"""Reading users' files, and writing ours so that nothing is lost or half-written."""
+
+import json
+import os
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from natsort import natsorted, ns
+
+from i2vcli.errors import I2VError, UsageError
+
+MAX_TEXT_BYTES = 2 << 30
+
+
+def read_text(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> str:
+    try:
+        if path.stat().st_size > max_bytes:
+            raise I2VError(f"{path}: larger than the limit of {max_bytes >> 20} MB. Split it.")
+        data = path.read_bytes()
+        return data.decode(json.detect_encoding(data))
+    except OSError as error:
+        raise I2VError(f"{path}: {error.strerror}. Check the path.") from error
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise I2VError(f"{path}:{line}: not UTF-8 text. Save the file as UTF-8.") from error
+
+
+def read_json(path: Path) -> Any:
+    try:
+        return json.loads(read_text(path))
+    except json.JSONDecodeError as error:
+        raise I2VError(
+            f"{path}:{error.lineno}:{error.colno}: not valid JSON ({error.msg}). "
+            "Check that the file is whole."
+        ) from error
+    except (RecursionError, ValueError) as error:
+        raise I2VError(f"{path}: nested too deeply, or holds an endless number.") from error
+
+
+def files_in(folder: Path, suffixes: Collection[str], *, deep: bool = False) -> list[Path]:
+    """Visible files of these kinds, as a person would order them: 2.jpg before 10.jpg."""
+    found = (
+        path
+        for path in folder.glob("**/*" if deep else "*")
+        if path.suffix.lower() in suffixes
+        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
+        and path.is_file()
+    )
+    return natsorted(found, alg=ns.PATH | ns.IGNORECASE)
+
+
+def check_outputs(outputs: Collection[Path], inputs: Iterable[Path]) -> None:
+    """Refuse, before any work is done, to write over an input, or where no file can be."""
+
+    def identity(path: Path) -> object:
+        return (path.stat().st_dev, path.stat().st_ino) if path.exists() else path.resolve()
+
+    taken = {identity(path): "an input" for path in inputs}
+    for output in outputs:
+        if output.is_dir():
+            raise UsageError(f"{output}: is a folder. Name a file to write.")
+        is_frame = output.is_file() and output.suffix != ".json" and identity(output.parent) in taken
+        if use := "an input" if is_frame else taken.get(identity(output)):
+            raise UsageError(f"{output}: is also {use}. Choose another output.")
+        taken[identity(output)] = "another output"
+        folder = next(parent for parent in output.absolute().parents if parent.exists())
+        if not (output.exists() or (folder.is_dir() and os.access(folder, os.W_OK))):
+            raise I2VError(f"{output}: cannot write in {folder}. Try another place.")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A scratch file that becomes `path` only if the block ends well."""
+    if path.exists() and not path.is_file():  # A device or a pipe must not be replaced.
+        yield path
+        return
+    target = path.resolve()
+    scratch = target.with_name(f".i2v-{os.urandom(6).hex()}.partial")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        scratch.touch()
+        try:
+            yield scratch
+            with scratch.open("r+b") as written:
+                os.fsync(written.fileno())
+            if target.exists():
+                scratch.chmod(target.stat().st_mode)
+            scratch.replace(target)
+        finally:
+            scratch.unlink(missing_ok=True)
+    except OSError as error:
+        raise I2VError(f"{path}: cannot write: {error.strerror}. Try another place.") from error
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as scratch:
+        scratch.write_text(text, encoding="utf-8", newline="")

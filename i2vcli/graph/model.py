@@ -1,0 +1,201 @@
+"""The scene graph, version 1. Frame ranges count from 0 and are half-open."""
+
+from typing import Annotated, Any, Literal, Self
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema, model_validator
+from pydantic_core import core_schema
+
+from i2vcli.graph.boxes import Array, interpolated
+
+MAX_FRAMES = 20_000_000  # A week at 30 frames a second.
+MAX_SIDE = 16_384
+_HIDDEN = (np.nan,) * 4
+
+
+def _to_array(rows: Any, validate: Any) -> Array:
+    if not isinstance(rows, np.ndarray):
+        rows = [row or _HIDDEN for row in validate(rows)]
+    return np.asarray(rows, dtype=float).reshape(-1, 4)
+
+
+def _to_rows(array: Array) -> list[list[float] | None]:
+    rows = array.tolist()
+    for index in np.flatnonzero(np.isnan(array[:, 0])):
+        rows[index] = None
+    return rows
+
+
+def _rows_schema(source: Any, handler: Any) -> core_schema.CoreSchema:
+    number = core_schema.float_schema(allow_inf_nan=False, ge=-1e9, le=1e9)
+    row = core_schema.list_schema(number, min_length=4, max_length=4)
+    return core_schema.no_info_wrap_validator_function(
+        _to_array,
+        core_schema.list_schema(core_schema.nullable_schema(row)),
+        serialization=core_schema.plain_serializer_function_ser_schema(_to_rows),
+    )
+
+
+# An (N, 4) array in Python, with NaN where the file has null.
+Rows = Annotated[Array, GetPydanticSchema(_rows_schema)]
+FrameNumber = Annotated[int, Field(ge=0, le=MAX_FRAMES)]
+FrameRange = tuple[FrameNumber, FrameNumber]
+Score = Annotated[float, Field(ge=0, le=1)]
+
+
+class _Part(BaseModel):
+    """Keys that a later release or a user adds are kept, so a graph stays whole."""
+
+    model_config = ConfigDict(extra="allow", allow_inf_nan=False, defer_build=True)
+
+    def __eq__(self, other: object) -> bool:  # Arrays have no one truth value.
+        return type(other) is type(self) and self.model_dump() == other.model_dump()
+
+
+class VideoInfo(_Part):
+    path: str | None = Field(None, description="In a file, relative to that file.")
+    width: int = Field(gt=0, le=MAX_SIDE)
+    height: int = Field(gt=0, le=MAX_SIDE)
+    fps: float = Field(gt=0)
+    frames: FrameNumber
+    analysed: FrameRange
+    damaged: bool = False
+    cuts: list[FrameNumber] = Field([], description="The first frame of each new shot.")
+    timestamps: list[float] | None = Field(None, description="Each frame's, if the rate varies.")
+    camera: Rows | None = Field(
+        None, description="For each frame, the background's [dx, dy, zoom, roll] since the last."
+    )
+
+    @model_validator(mode="after")
+    def _one_entry_for_each_frame(self) -> Self:
+        for key, entries in (("timestamps", self.timestamps), ("camera", self.camera)):
+            if entries is not None and len(entries) != self.frames:
+                raise ValueError(f"{key} has {len(entries)} entries for {self.frames} frames")
+        if self.timestamps and (np.diff(self.timestamps) < 0).any():
+            raise ValueError("timestamps must not fall")
+        if self.camera is not None and not (self.camera[:, 2] > 0).all():
+            raise ValueError("each camera entry needs a zoom above 0")
+        return self
+
+    def frame_times(self) -> Array:
+        """When each frame starts, and when the last one ends (frames + 1,), in seconds."""
+        if not self.timestamps:
+            return np.arange(self.frames + 1) / self.fps
+        last_s = self.timestamps[-1] - self.timestamps[-2] if self.frames > 1 else 1 / self.fps
+        return np.array([*self.timestamps, self.timestamps[-1] + last_s])
+
+
+class MadeWith(_Part):
+    i2v: str | None = None
+    detector: str | None = None
+    rules: list[str] = Field([], description="Rule files given besides the shipped ones.")
+    all_relations: bool = Field(False, description="The long ranked list, not the short one.")
+    settings: dict[str, Any] = {}
+
+
+class Track(_Part):
+    """One object, followed through the video."""
+
+    id: int
+    label: str
+    score: Score = 1.0
+    frames: FrameRange
+    boxes: Rows = Field(description="[x1, y1, x2, y2] for each frame, or null while hidden.")
+
+    @model_validator(mode="after")
+    def _one_box_for_each_frame(self) -> Self:
+        if len(self.boxes) != self.frames[1] - self.frames[0]:
+            raise ValueError(f"object {self.id} has {len(self.boxes)} boxes for {self.frames}")
+        if (self.boxes[:, 2:] < self.boxes[:, :2]).any():
+            raise ValueError(f"object {self.id} has a reversed box. Use [x1, y1, x2, y2]")
+        return self
+
+    @property
+    def visible(self) -> Array:
+        return ~np.isnan(self.boxes[:, 0])
+
+    def boxes_in(self, start: int, end: int) -> Array:
+        """Boxes of the frames [start, end), with NaN where the object is not seen."""
+        first, last = max(start, self.frames[0]), min(end, self.frames[1])
+        if (first, last) == (start, end):
+            return self.boxes[start - self.frames[0] : end - self.frames[0]]
+        boxes = np.full((end - start, 4), np.nan)
+        if first < last:
+            boxes[first - start : last - start] = self.boxes_in(first, last)
+        return boxes
+
+    def boxes_filled(self, start: int, end: int) -> Array:
+        """The same, with a straight line through the frames in which it is not seen."""
+        boxes = self.boxes_in(start, end)
+        if not np.isnan(boxes[:, 0]).any() or not self.visible.any():
+            return boxes
+        seen = np.flatnonzero(self.visible)
+        return interpolated(np.arange(start, end), seen + self.frames[0], self.boxes[seen])
+
+    @classmethod
+    def from_sightings(cls, frames: Array, boxes: Array, **fields: Any) -> Self:
+        """A track that is hidden in the frames between those given."""
+        start, end = int(frames.min()), int(frames.max()) + 1
+        if not 0 <= start < end <= MAX_FRAMES:
+            raise ValueError(f"frames {start} to {end} are outside 0 to {MAX_FRAMES:,}")
+        dense = np.full((end - start, 4), np.nan)
+        dense[frames - start] = boxes
+        return cls(frames=(start, end), boxes=dense, **fields)
+
+
+class Evidence(_Part):
+    fact: str
+    frames: FrameRange
+    score: Score
+
+
+class Because(_Part):
+    rule: str
+    steps: list[Evidence] = []
+
+
+class Relation(_Part):
+    subject: int
+    predicate: str
+    object: int | None = None
+    zone: str | None = Field(None, exclude_if=lambda zone: zone is None)
+    kind: Literal["static", "dynamic"]
+    frames: FrameRange
+    seconds: tuple[float, float]
+    score: Score
+    because: Because | None = None
+
+    def words(self, tracks: dict[int, Track]) -> tuple[str, str, str]:
+        """Who, does what, and to whom or where: ("person 1", "pass", "car 2")."""
+        ids = (self.subject, self.object)
+        who, whom = ("" if id is None else f"{tracks[id].label} {id}" for id in ids)
+        return who, self.predicate, " in ".join(filter(None, (whom, self.zone)))
+
+
+class SceneGraph(_Part):
+    """Tracked objects, and who does what to whom, when."""
+
+    format: Literal["i2v-scene-graph"] = "i2v-scene-graph"
+    version: Literal[1] = 1
+    video: VideoInfo
+    made_with: MadeWith = Field(default_factory=MadeWith)
+    objects: list[Track] = []
+    relations: list[Relation] = []
+
+    @model_validator(mode="after")
+    def _parts_agree(self) -> Self:
+        ids = {track.id for track in self.objects}
+        if len(ids) != len(self.objects):
+            raise ValueError("two objects share an id. Give each its own")
+        for track in self.objects:
+            if track.frames[1] > self.video.frames:
+                raise ValueError(f"object {track.id} outlasts the {self.video.frames} frames")
+        for index, relation in enumerate(self.relations):
+            if {relation.subject, relation.object} - {None} - ids:
+                raise ValueError(f"relation {index} names an object that is not listed")
+            if relation.frames[0] >= relation.frames[1]:
+                raise ValueError(f"relation {index} must end after it starts")
+        return self
+
+    def tracks_by_id(self) -> dict[int, Track]:
+        return {track.id: track for track in self.objects}

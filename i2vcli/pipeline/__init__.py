@@ -1,0 +1,1 @@
+"""From a video, or from given tracks, to a scene graph."""

@@ -1,0 +1,157 @@
+"""From tracks to relations: what the reasoners find, ranked and freed of repeats."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from i2vcli.backends import Reasoner
+from i2vcli.facts.objects import Objects
+from i2vcli.facts.pairs import pair_batches
+from i2vcli.graph.boxes import Array
+from i2vcli.graph.model import Because, Evidence, Relation, SceneGraph
+from i2vcli.rcb.base import Entry, RuleBase
+from i2vcli.rcb.matching import CONFIDENT, Learned, Matcher, Matches
+
+# The long list keeps scores down to this, and this many for a pair in each stretch of time.
+LEAST_RANKED, RANKED_PER_PAIR, RANKED_STRETCH_S = 0.01, 60, 20.0
+# A match repeats a better one that covers this share of its time.
+REPEAT_SHARE = 0.5
+
+
+@dataclass(slots=True)
+class _Candidate:
+    subject: int
+    object: int | None
+    start: int
+    end: int
+    score: float
+    matches: Matches
+    index: int
+
+    def mostly_within(self, other: "_Candidate") -> bool:
+        shared = min(self.end, other.end) - max(self.start, other.start)
+        return shared >= REPEAT_SHARE * (self.end - self.start)
+
+
+def find_relations(
+    graph: SceneGraph,
+    base: RuleBase,
+    reasoners: Sequence[Reasoner],
+    learned: Learned | None = None,
+    all_relations: bool = False,
+) -> list[Relation]:
+    """The long list comes best first; the default graph, in order of time."""
+    objects = Objects(graph)
+    if not len(objects):
+        return []
+    shown = base.shown(all_relations)
+    solo = Matcher(base, objects, learned)
+    relations = list(_relations(solo, reasoners, [e for e in shown if not e.on_pairs], all_relations))
+    on_pairs = [entry for entry in shown if entry.on_pairs]
+    for pairs in pair_batches(objects):
+        relations += _relations(solo.for_pairs(pairs), reasoners, on_pairs, all_relations)
+    return sorted(relations, key=lambda r: -r.score if all_relations else (r.frames, r.subject))
+
+
+def _relations(
+    matcher: Matcher, reasoners: Sequence[Reasoner], wanted: list[Entry], all_relations: bool
+) -> Iterator[Relation]:
+    found = [matches for reasoner in reasoners for matches in reasoner.reason(matcher, wanted)]
+    candidates = _without_repeats(_candidates(matcher, found, all_relations), all_relations)
+    if not all_relations:
+        candidates = _without_hidden(candidates, matcher.base)
+    times = matcher.cells.clock.times
+    evidence: dict[int, list[tuple[str, Array, Array]]] = {}
+    for kept in candidates:
+        matches, entry = kept.matches, kept.matches.entry
+        if id(matches) not in evidence:
+            evidence[id(matches)] = [
+                (fact, matcher.cells.frame_ranges(step.starts, step.ends), step.scores.round(3))
+                for fact, step in matches.steps
+            ]
+        steps = [
+            Evidence(fact=fact, frames=frames[kept.index].tolist(), score=scores[kept.index])
+            for fact, frames, scores in evidence[id(matches)]
+        ]
+        yield Relation(
+            subject=kept.subject,
+            predicate=entry.rule.infer,
+            object=kept.object,
+            zone=matches.zone,
+            kind=entry.rule.kind,
+            frames=(kept.start, kept.end),
+            seconds=(round(float(times[kept.start]), 3), round(float(times[kept.end]), 3)),
+            score=round(kept.score, 4),
+            because=Because(rule=entry.name, steps=steps),
+        )
+
+
+def _candidates(matcher: Matcher, found: list[Matches], all_relations: bool) -> Iterator[_Candidate]:
+    """Best first. A relation is only as sure as its objects are."""
+    if not found:
+        return
+    cells, pairs, tracks = matcher.cells, matcher.pairs, matcher.objects.tracks
+    ids, trust = np.array([t.id for t in tracks]), np.array([t.score for t in tracks])
+    row_trust = trust if pairs is None else trust[pairs.subject_rows] * trust[pairs.object_rows]
+    source = np.repeat(np.arange(len(found)), [len(matches.spans) for matches in found])
+    index = np.concatenate([np.arange(len(matches.spans)) for matches in found])
+    starts, ends, scores = (
+        np.concatenate([getattr(matches.spans, key) for matches in found])
+        for key in ("starts", "ends", "scores")
+    )
+    rows = cells.row[starts]
+    order = np.argsort(-scores * row_trust[rows], kind="stable")
+    if all_relations:
+        order = order[scores[order] >= LEAST_RANKED]
+        stretch = (starts - cells.starts[rows]) // max(cells.clock.steps(RANKED_STRETCH_S), 1)
+        order = order[_rank_among_equals((cells.starts[rows] + stretch)[order]) < RANKED_PER_PAIR]
+    else:
+        order = order[np.concatenate([matches.weakest for matches in found])[order] >= CONFIDENT]
+    rows = rows[order]
+    subjects = ids[rows if pairs is None else pairs.subject_rows[rows]].tolist()
+    others = [None] * len(rows) if pairs is None else ids[pairs.object_rows[rows]].tolist()
+    frames = cells.frame_ranges(starts[order], ends[order]).tolist()
+    scores = (scores[order] * row_trust[rows]).tolist()
+    for subject, other, (start, end), score, which, number in zip(
+        subjects, others, frames, scores, source[order].tolist(), index[order].tolist(), strict=True
+    ):
+        yield _Candidate(subject, other, start, end, score, found[which], number)
+        if all_relations and found[which].entry.rule.symmetric:
+            yield _Candidate(other, subject, start, end, score, found[which], number)
+
+
+def _rank_among_equals(keys: Array) -> Array:
+    order = np.argsort(keys, kind="stable")
+    ranks = np.empty(len(keys), int)
+    ranks[order] = np.arange(len(keys)) - np.searchsorted(keys[order], keys[order])
+    return ranks
+
+
+def _without_repeats(best_first: Iterator[_Candidate], all_relations: bool) -> list[_Candidate]:
+    """The default graph says a symmetric predicate, or one that hides itself, one way only."""
+    kept: dict[object, list[_Candidate]] = defaultdict(list)
+    for new in best_first:
+        rule = new.matches.entry.rule
+        either_way = not all_relations and (rule.symmetric or rule.infer in rule.hides)
+        pair = (new.subject, new.object)
+        rivals = kept[frozenset(pair) if either_way else pair, rule.infer, new.matches.zone]
+        if not any(new.mostly_within(old) or old.mostly_within(new) for old in rivals):
+            rivals.append(new)
+    return [candidate for rivals in kept.values() for candidate in rivals]
+
+
+def _without_hidden(candidates: list[_Candidate], base: RuleBase) -> list[_Candidate]:
+    hiders: dict[object, list[_Candidate]] = defaultdict(list)
+    for candidate in candidates:
+        rule, pair = candidate.matches.entry.rule, frozenset((candidate.subject, candidate.object))
+        for predicate in set(map(base.predicate, rule.hides)) - {rule.infer}:
+            hiders[pair, predicate, candidate.matches.zone].append(candidate)
+
+    def is_hidden(candidate: _Candidate) -> bool:
+        pair, matches = frozenset((candidate.subject, candidate.object)), candidate.matches
+        rivals = hiders.get((pair, matches.entry.rule.infer, matches.zone), ())
+        return any(candidate.mostly_within(rival) for rival in rivals)
+
+    return [candidate for candidate in candidates if not is_hidden(candidate)]

@@ -1,0 +1,41 @@
+"""The settings of `infer`, and what the presets stand for."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from i2vcli.config import RunSettings
+from i2vcli.documents import OneOrMore
+from i2vcli.durations import Seconds
+from i2vcli.rcb.model import Names
+
+# The detector's input, as the side of a square of equal area; and the time between keyframes.
+PRESETS = {"fast": (512, 1.0), "balanced": (640, 0.5), "accurate": (896, 0.25)}
+
+
+def _lowered(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+class InferSettings(RunSettings):
+    preset: Annotated[Literal["fast", "balanced", "accurate"], BeforeValidator(_lowered)] = "balanced"
+    every: int | None = Field(None, ge=1, le=1000)
+    start: Seconds = 0.0
+    end: Seconds | None = None
+    fps: float | None = Field(None, ge=0.0001, le=10_000)
+    detector: str = "facebook/detr-resnet-50"
+    detector_options: dict[str, Any] = {}
+    tracker: str = "flow"
+    tracker_options: dict[str, Any] = {}
+    classes: Names | None = None
+    reasoner: Names = Field(["rules"], min_length=1)
+    rules: OneOrMore[Path] = []
+    all_relations: bool = False
+    format: Annotated[str, BeforeValidator(_lowered)] = "json"
+
+    @model_validator(mode="after")
+    def _ends_after_start(self) -> Self:
+        if self.end is not None and self.end <= self.start:
+            raise ValueError("end must come after start")
+        return self

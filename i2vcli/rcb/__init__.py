@@ -1,0 +1,1 @@
+"""The Relationship Commonsense Base: rule files, and matching them."""

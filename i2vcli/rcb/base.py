@@ -1,0 +1,98 @@
+"""All rules in force, with their names resolved."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+
+from i2vcli.documents import Document, Place
+from i2vcli.facts.builtin import IN_ZONE, OBJECT_FACTS, PAIR_FACTS
+from i2vcli.facts.measures import PAIR_MEASURES
+from i2vcli.names import canonical
+from i2vcli.rcb.model import Condition, Rule
+from i2vcli.rcb.vocabulary import own_label
+
+BUILT_IN = frozenset({*OBJECT_FACTS, *PAIR_FACTS, IN_ZONE})
+LEARNED = "learned."
+
+
+@dataclass(eq=False)
+class Entry:
+    """A rule, where it was written, and what follows from the rules that it uses."""
+
+    rule: Rule
+    name: str
+    document: Document
+    place: Place
+    shipped: bool
+    on_pairs: bool = False
+    zoned: bool = False
+
+    def where(self, place: Place = ()) -> str:
+        return self.document.where(self.place + place)
+
+
+@dataclass
+class RuleBase:
+    entries: dict[str, Entry] = field(default_factory=dict)
+    groups: dict[str, set[str]] = field(default_factory=dict)
+    zones: dict[str, list[tuple[float, float]]] = field(default_factory=dict)
+    aliases: dict[str, str] = field(default_factory=dict)
+    # For each predicate, its rules. It is empty where all of them are switched off.
+    inferring: dict[str, list[Entry]] = field(default_factory=dict)
+    _kinds: dict[str, set[str]] = field(default_factory=dict)
+
+    def predicate(self, name: str) -> str:
+        return name if name in BUILT_IN else self.aliases.get(name, name)
+
+    def rules_for(self, name: str) -> list[Entry]:
+        """The rules behind a fact. A built-in fact keeps its meaning, whatever infers its name."""
+        return [] if name in BUILT_IN else self.inferring.get(self.predicate(name), [])
+
+    def needs_pair(self, leaf: Condition) -> bool:
+        role, name = leaf.role_and_name
+        if leaf.anyone:
+            return leaf.swap
+        return role == "object" or leaf.swap or self.is_about_pairs(name, bool(leaf.measure))
+
+    def is_about_pairs(self, name: str, measure: bool = False) -> bool:
+        if measure:
+            return name in PAIR_MEASURES
+        if name in PAIR_FACTS or name.startswith(LEARNED):
+            return True
+        return any(entry.on_pairs for entry in self.rules_for(name))
+
+    def is_zoned(self, name: str) -> bool:
+        return name == IN_ZONE or any(entry.zoned for entry in self.rules_for(name))
+
+    def zones_of(self, entry: Entry) -> list[str | None]:
+        """A rule that speaks of a zone without naming one holds for each zone."""
+        if entry.rule.zone:
+            return [entry.rule.zone]
+        return list(self.zones) if entry.zoned else [None]
+
+    def kinds(self, label: str) -> set[str]:
+        """The label, its usual name, and every group that it is in."""
+        if label not in self._kinds:
+            kinds = {canonical(label), own_label(label)}
+            while more := {name for name, held in self.groups.items() if held & kinds} - kinds:
+                kinds |= more
+            self._kinds[label] = kinds
+        return self._kinds[label]
+
+    def accepts(self, wanted: list[str] | None, label: str) -> bool:
+        kinds = self.kinds(label)
+        allowed = [name for name in wanted or () if not name.startswith("not ")]
+        barred = [name[4:] for name in wanted or () if name.startswith("not ")]
+        fits = not allowed or any(name in kinds or own_label(name) in kinds for name in allowed)
+        return fits and not any(name in kinds or own_label(name) in kinds for name in barred)
+
+    def shown(self, all_relations: bool) -> list[Entry]:
+        levels = ("always", "ranked") if all_relations else ("always",)
+        return [entry for entry in self.entries.values() if entry.rule.show in levels]
+
+    def unmet_labels(self, labels: Collection[str]) -> Iterator[tuple[Entry, str, str]]:
+        """The user's rules, with a role and a name in it that none of these labels can fill."""
+        for entry in self.entries.values():
+            for role in () if entry.shipped else ("subject", "object"):
+                for name in getattr(entry.rule, role) or ():
+                    if not any(self.accepts([name], label) for label in labels):
+                        yield entry, role, name

@@ -1,0 +1,221 @@
+"""Reads rule files into one base, and lists every mistake in them at once."""
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import cache
+from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from i2vcli.documents import Document, Place, faults_of, key_name, read_yaml
+from i2vcli.errors import I2VError, suggest
+from i2vcli.facts.measures import OBJECT_MEASURES, PAIR_MEASURES
+from i2vcli.files import files_in
+from i2vcli.names import canonical
+from i2vcli.rcb.base import BUILT_IN, LEARNED, Entry, RuleBase
+from i2vcli.rcb.families import members
+from i2vcli.rcb.model import Condition, Rule, RuleFile
+from i2vcli.rcb.vocabulary import SHIPPED
+
+SUFFIXES = (".yaml", ".yml")
+MAX_RULES = 20_000
+MAX_CHAIN = 16  # Rules built on rules.
+MAX_FAULTS = 200
+_shipped_yaml = cache(read_yaml)
+
+
+def load_rules(paths: Sequence[Path] = (), learned: Collection[str] | None = None) -> RuleBase:
+    """The shipped rules, then the user's. `learned` are the static model's predicates."""
+    loader = _Loader(learned)
+    for file in files_in(SHIPPED, SUFFIXES):
+        loader.add(_shipped_yaml(file), shipped=True)
+    for file in rule_files(paths):
+        try:
+            loader.add(read_yaml(file), shipped=False)
+        except I2VError as error:
+            loader.faults[str(error)] = None
+    loader.resolve()
+    if loader.faults:
+        raise I2VError("\n".join(loader.faults))
+    return loader.base
+
+
+def rule_files(paths: Sequence[Path]) -> Iterator[Path]:
+    for path in paths:
+        found = files_in(path, SUFFIXES) if path.is_dir() else [path]
+        if not found:
+            raise I2VError(f"{path}: holds no .yaml files. Make one with `i2v rules init`.")
+        yield from found
+
+
+class _Loader:
+    def __init__(self, learned: Collection[str] | None) -> None:
+        self.base = RuleBase()
+        self.learned = learned
+        self.faults: dict[str, None] = {}  # In order, and a family's mistake only once.
+        self.names: set[str] = set()
+        self.zone_names: set[str] = set()
+
+    def fault(self, where: str, message: str) -> None:
+        self.faults[f"{where}: {message}"] = None
+        if len(self.faults) >= MAX_FAULTS:
+            raise I2VError("\n".join([*self.faults, f"{where}: too many mistakes to list."]))
+
+    def valid(self, model: Any, data: Any, document: Document, place: Place) -> Any:
+        try:
+            return model.model_validate(data)
+        except ValidationError as error:
+            for at, message in faults_of(error):
+                self.fault(document.where(place + at), message)
+            return None
+
+    def add(self, document: Document, shipped: bool) -> None:
+        self.faults |= dict.fromkeys(document.faults)
+        if not isinstance(document.data, dict):
+            return self.fault(document.where(()), 'a rule file starts with "version:" or "rules:".')
+        sections = {key_name(key): value for key, value in document.data.items()}
+        written = sections.pop("rules", None) or []
+        head = self.valid(RuleFile, sections, document, ()) or RuleFile()
+        if isinstance(sections.get("zones"), dict):  # A bad zone is not also an unknown one.
+            self.zone_names |= set(map(canonical, sections["zones"]))
+        self.base.zones |= head.zones
+        for name, labels in head.groups.items():
+            self.base.groups.setdefault(name, set()).update(labels)
+        for index, name in enumerate(head.disable):
+            self.disable(name, document.where(("disable", index)))
+        for index, raw in enumerate(written if isinstance(written, list) else [written]):
+            place: Place = ("rules", index) if isinstance(written, list) else ("rules",)
+            try:
+                family = members(raw)
+            except ValueError as error:
+                self.fault(document.where(place), str(error))
+                continue
+            if len(self.names) + len(family) > MAX_RULES:
+                raise I2VError(f"{document.where(place)}: over the limit of {MAX_RULES:,} rules.")
+            for member in family:
+                if rule := self.valid(Rule, member, document, place):
+                    self.enter(Entry(rule, self.name_for(rule), document, place, shipped))
+                elif isinstance(member, dict):
+                    self.salvage(member, document, place)
+
+    def salvage(self, broken: dict[str, Any], document: Document, place: Place) -> None:
+        """Keep what is sound in a broken rule, so that its unknown facts are listed as well."""
+        keys = {key_name(key): value for key, value in broken.items()}
+        if not isinstance(keys.get("infer"), str) or not canonical(keys["infer"]):
+            return
+        sound: dict[str, Any] = {}
+        for key in ("sequence", "while"):
+            listed = keys.get(key) or []
+            sound[key] = [_or_blank(c) for c in (listed if isinstance(listed, list) else [listed])]
+        rule = Rule.model_construct(infer=canonical(keys["infer"]), **sound)
+        self.enter(Entry(rule, self.name_for(rule), document, place, shipped=False))
+
+    def name_for(self, rule: Rule) -> str:
+        if rule.name:
+            return rule.name
+        name, number = rule.infer, 1
+        while name in self.names:
+            name = f"{rule.infer} {(number := number + 1)}"
+        return name
+
+    def enter(self, entry: Entry) -> None:
+        rule = entry.rule
+        self.names.add(canonical(entry.name))
+        self.base.entries[canonical(entry.name)] = entry
+        self.base.inferring.setdefault(rule.infer, [])
+        for alias in rule.aliases:
+            self.base.aliases[alias] = rule.infer
+        if rule.inverse:
+            mirrored = [Condition(fact=rule.infer, swap=True)]
+            update = {"name": None, "infer": rule.inverse, "inverse": None, "examples": []}
+            update |= {"subject": None, "object": None, "aliases": [], "hides": [], "weight": 1.0}
+            update |= {"sequence": [], "while_": [], "within": None, "symmetric": False}
+            update["sequence" if rule.sequence else "while_"] = mirrored
+            update["show"] = "never" if rule.show == "never" else "ranked"
+            inverse = rule.model_copy(update=update)
+            self.enter(Entry(inverse, rule.inverse, entry.document, entry.place, entry.shipped))
+
+    def disable(self, name: str, where: str) -> None:
+        base = self.base
+        if name not in self.names and base.predicate(name) not in base.inferring:
+            known = [*self.names, *base.inferring]
+            self.fault(where, f'no rule "{name}" to disable. {suggest(name, known)}')
+        for key, entry in list(base.entries.items()):
+            if key == name or entry.rule.infer == base.predicate(name):
+                del base.entries[key]
+
+    def resolve(self) -> None:
+        base = self.base
+        for entry in base.entries.values():
+            if (predicate := base.predicate(entry.rule.infer)) != entry.rule.infer:
+                entry.rule = entry.rule.model_copy(update={"infer": predicate})
+            base.inferring.setdefault(predicate, []).append(entry)
+        uses = {
+            entry: {
+                used: None
+                for _, leaf in entry.rule.leaves()
+                if not leaf.measure
+                for used in base.rules_for(leaf.role_and_name[1])
+            }
+            for entry in base.entries.values()
+        }
+        order = list(uses)
+        try:
+            order = list(TopologicalSorter(uses).static_order())
+        except CycleError as error:
+            cycle: list[Entry] = error.args[1][::-1]
+            culprit = next((entry for entry in cycle if not entry.shipped), cycle[0])
+            chain = " → ".join(entry.name for entry in cycle[:20])
+            self.fault(culprit.where(), f"rules build on each other: {chain}. Break the cycle.")
+        depths: dict[Entry, int] = {}
+        for entry in order:
+            depths[entry] = 1 + max((depths.get(used, 0) for used in uses[entry]), default=0)
+            if depths[entry] == MAX_CHAIN + 1:
+                self.fault(entry.where(), f"rules build on rules over {MAX_CHAIN} deep. Flatten them.")
+            rule, leaves = entry.rule, [leaf for _, leaf in entry.rule.leaves()]
+            entry.on_pairs = bool(rule.object or rule.symmetric or rule.inverse)
+            entry.on_pairs |= any(map(base.needs_pair, leaves))
+            entry.zoned = any(base.is_zoned(leaf.role_and_name[1]) for leaf in leaves)
+        for entry in base.entries.values():
+            self.check(entry)
+
+    def check(self, entry: Entry) -> None:
+        base, rule = self.base, entry.rule
+        facts = {*BUILT_IN, *base.inferring, *base.aliases}
+
+        def unknown(place: Place, what: str, name: str, known: Collection[str]) -> None:
+            cause = f'unknown {what} "{name}" in rule "{entry.name}"'
+            fix = suggest(name, known) if known else f'Add it under "{what}s:".'
+            self.fault(entry.where(place), f"{cause}. {fix}")
+
+        for place, leaf in rule.leaves():
+            role, name = leaf.role_and_name
+            if leaf.measure and name not in OBJECT_MEASURES and name not in PAIR_MEASURES:
+                unknown(place, "measure", name, [*OBJECT_MEASURES, *PAIR_MEASURES])
+            elif not leaf.measure and name.startswith(LEARNED):
+                if not entry.shipped and self.learned is not None:
+                    known = [LEARNED + predicate for predicate in self.learned]
+                    if name not in known:
+                        unknown(place, "fact", name, known)
+            elif not leaf.measure and name not in facts:
+                prefixed = [f"{who}.{fact}" for who in ("subject", "object") for fact in facts]
+                unknown(place, "fact", name, prefixed if "." in name else facts)
+            elif role and base.is_about_pairs(name, bool(leaf.measure)):
+                self.fault(entry.where(place), f'"{name}" is about a pair. Drop "{role}.".')
+        for index, name in enumerate(rule.hides):
+            if name not in facts:
+                unknown(("hides", index), "predicate", name, facts)
+        if rule.zone and rule.zone not in self.zone_names:
+            unknown(("zone",), "zone", rule.zone, self.zone_names)
+        elif rule.zone and not entry.zoned:
+            self.fault(entry.where(("zone",)), 'the rule never uses its zone. Add "in zone".')
+        elif entry.zoned and not (self.zone_names or entry.shipped):
+            self.fault(entry.where(), 'the rule needs a zone. Add one under "zones:".')
+
+
+def _or_blank(written: Any) -> Condition:
+    try:
+        return Condition.model_validate(written)
+    except ValidationError:
+        return Condition(score=0)

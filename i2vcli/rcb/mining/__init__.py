@@ -1,0 +1,1 @@
+"""Mining rules from labelled videos."""

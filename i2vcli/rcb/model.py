@@ -1,0 +1,184 @@
+"""Rule files, version 1. The JSON Schema for editors is made from these models."""
+
+import re
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from i2vcli.documents import OneOrMore, Strict
+from i2vcli.durations import Seconds
+from i2vcli.names import Name
+
+MAX_STEPS = 12
+MAX_CORNERS = 500
+Fraction = Annotated[float, Field(ge=0, le=1)]
+_FORMS = ("fact", "all", "any", "not_", "product", "measure", "anyone", "score")
+
+
+def _split_commas(names: Any) -> Any:
+    return names.split(",") if isinstance(names, str) else names
+
+
+Names = Annotated[list[Name], BeforeValidator(_split_commas)]
+
+
+def split_role(name: str) -> tuple[str | None, str]:
+    """`subject.moving` is (`subject`, `moving`)."""
+    role, dot, rest = name.partition(".")
+    return (role.strip(), rest.strip()) if dot and role.strip() in ("subject", "object") else (None, name)
+
+
+class Condition(Strict):
+    """A score from 0 to 1 over time. A bare name is a fact, a number a score, a list `all`."""
+
+    fact: Name | None = None
+    all: OneOrMore["Condition"] | None = Field(None, min_length=1, description="The least score.")
+    any: OneOrMore["Condition"] | None = Field(None, min_length=1, description="The greatest.")
+    not_: "Condition | None" = Field(None, alias="not", description="One minus the score.")
+    product: OneOrMore["Condition"] | None = Field(None, min_length=1)
+    measure: Name | None = None
+    anyone: Name | None = Field(None, description="A pair's fact, with whichever object fits best.")
+    score: Fraction | None = None
+    over: float | None = None
+    under: float | None = None
+    soft: float | None = Field(None, gt=0, description="How gradual the threshold is.")
+    swap: bool = Field(False, description="With subject and object changing places.")
+    for_: Seconds | None = Field(None, alias="for", description="It must hold this long.")
+    weight: Fraction = 1.0
+
+    @classmethod
+    def spelled_out(cls, value: Any) -> Any:
+        if isinstance(value, int | float | str):
+            return {"score" if re.fullmatch(r"-?[\d.]+", str(value)) else "fact": value}
+        return {"all": value} if isinstance(value, list) else value
+
+    @model_validator(mode="after")
+    def _has_one_form(self) -> Self:
+        if sum(getattr(self, form) is not None for form in _FORMS) != 1:
+            raise ValueError("a condition takes just one of fact, all, any, not, product, measure")
+        if (self.measure is None) != (self.over is None and self.under is None):
+            raise ValueError('"measure" goes with "over" or "under"')
+        if self.over is not None and self.under is not None and self.over >= self.under:
+            raise ValueError('"over" must be less than "under"')
+        return self
+
+    @property
+    def role_and_name(self) -> tuple[str | None, str]:
+        return split_role(self.fact or self.measure or self.anyone or "")
+
+    def leaves(self, place: tuple[str | int, ...]) -> Iterator[tuple[tuple[str | int, ...], Self]]:
+        """The facts and measures within, with the keys that lead to each."""
+        if self.fact or self.measure or self.anyone:
+            yield place, self
+        if self.not_:
+            yield from self.not_.leaves((*place, "not"))  # type: ignore[misc]
+        for key in ("all", "any", "product"):
+            for index, part in enumerate(getattr(self, key) or ()):
+                yield from part.leaves((*place, key, index))
+
+    def __str__(self) -> str:
+        if self.measure:
+            bounds = (("over", self.over), ("under", self.under))
+            limits = " and ".join(f"{word} {at:g}" for word, at in bounds if at is not None)
+            text = f"{self.measure} {limits}"
+        elif self.anyone:
+            text = f"{self.anyone} anyone"
+        elif parts := self.all or self.any or self.product:
+            joint = " and " if self.all else " or " if self.any else " × "
+            text = joint.join(part._bracketed() for part in parts)
+        else:
+            text = f"not {self.not_._bracketed()}" if self.not_ else self.fact or f"{self.score:g}"
+        return f"{text}, swapped" if self.swap else text
+
+    def _bracketed(self) -> str:
+        return f"({self})" if self.all or self.any or self.product or self.swap else str(self)
+
+
+class Actor(Strict):
+    """An object on a stage of 16 by 9 units, where a person is 0.7 by 1.8."""
+
+    label: Name = "person"
+    size: tuple[Annotated[float, Field(gt=0)], Annotated[float, Field(gt=0)]] = (0.7, 1.8)
+    end_size: tuple[Annotated[float, Field(gt=0)], Annotated[float, Field(gt=0)]] | None = None
+    path: list[tuple[float, float]] = Field(
+        min_length=1, description="Where its feet are, at even times from start to end."
+    )
+
+
+class Example(Strict):
+    fires: bool = True
+    infer: Name | None = Field(None, description="Which rule of an `each` family it is for.")
+    subject: Actor
+    object: Actor | None = None
+    zone: "Polygon | None" = None
+    lasts: Seconds = Field(4.0, gt=0, le=600)
+    score: Fraction = Field(0.5, description="To fire is to score this or more.")
+
+
+def _enclosing(corners: list[tuple[float, float]]) -> list[tuple[float, float]]:
+    if not 3 <= len(corners) <= MAX_CORNERS:
+        raise ValueError(f"a zone has 3 to {MAX_CORNERS} corners, each [x, y]")
+    if not all(0 <= value <= 1 for corner in corners for value in corner):
+        raise ValueError("a zone's corners are fractions of the picture. Divide pixels by its size")
+    return corners
+
+
+Polygon = Annotated[list[tuple[float, float]], AfterValidator(_enclosing)]
+
+
+class Rule(Strict):
+    name: str | None = Field(None, description="Default: the predicate, numbered if it is taken.")
+    infer: Name
+    description: str | None = None
+    subject: Names | None = Field(None, description="Labels or groups; `not NAME` leaves one out.")
+    object: Names | None = None
+    zone: Name | None = None
+    sequence: OneOrMore[Condition] = Field([], max_length=MAX_STEPS)
+    while_: OneOrMore[Condition] = Field([], alias="while")
+    for_: Seconds | None = Field(None, alias="for", description="The least length of a match.")
+    within: Seconds | None = Field(None, gt=0)
+    max_gap: Seconds = 0.5
+    weight: Fraction = 1.0
+    symmetric: bool = False
+    inverse: Name | None = Field(None, description="The predicate from the object's side.")
+    aliases: Names = []
+    show: Literal["always", "ranked", "never"] = Field(
+        "always", description="In the default graph, in the long list only, or as a fact only."
+    )
+    hides: Names = Field([], description="What the default graph need not also say of the pair.")
+    examples: OneOrMore[Example] = []
+    support: int | None = Field(None, ge=0, description="Of a mined rule: how often it was seen.")
+    confidence: Fraction | None = None
+    each: dict[str, list[Any]] | None = Field(
+        None, description="Makes one rule for each combination of values, put in for $name."
+    )
+
+    @model_validator(mode="after")
+    def _says_when(self) -> Self:
+        if not (self.sequence or self.while_):
+            raise ValueError(f'the rule for "{self.infer}" needs a "sequence" or a "while"')
+        if self.within is not None:
+            if len(self.sequence) < 2:
+                raise ValueError('"within" needs a sequence of two steps or more. Use "for"')
+            if max(sum(step.for_ or 0 for step in self.sequence), self.for_ or 0) > self.within:
+                raise ValueError('"for" asks for more time than "within" allows. Raise "within"')
+        return self
+
+    @property
+    def kind(self) -> Literal["static", "dynamic"]:
+        return "dynamic" if self.sequence else "static"
+
+    def leaves(self) -> Iterator[tuple[tuple[str | int, ...], Condition]]:
+        for key, conditions in (("sequence", self.sequence), ("while", self.while_)):
+            for index, condition in enumerate(conditions):
+                yield from condition.leaves((key, index))
+
+
+class RuleFile(Strict):
+    version: int = Field(1, ge=1, le=1)
+    groups: dict[Name, Names] = Field({}, description="A later file adds to a group.")
+    zones: dict[Name, Polygon] = {}
+    disable: Names = Field([], description="Rule names, or predicates for all of their rules.")
+    rules: OneOrMore[Rule] = []
+    mined: OneOrMore[str] = Field([], description="What build-rcb has added, and won't again.")

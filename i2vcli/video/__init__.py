@@ -1,0 +1,1 @@
+"""Decoding, camera motion and rendering."""

@@ -1,0 +1,64 @@
+"""One decoded picture, turned and stretched as a player shows it."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import cv2
+import numpy as np
+from av import VideoFrame
+from av.video.reformatter import VideoReformatter
+
+from i2vcli.graph.boxes import Array
+
+Size = tuple[int, int]  # Width, height.
+
+
+def size_with_area(size: Size, side: float) -> Size:
+    """The same shape, with as many pixels as a square of this side."""
+    scale = side / (size[0] * size[1]) ** 0.5
+    return max(round(size[0] * scale), 1), max(round(size[1] * scale), 1)
+
+
+@dataclass(frozen=True)
+class Orientation:
+    transposed: bool = False
+    flip_x: bool = False
+    flip_y: bool = False
+
+    @classmethod
+    def of(cls, picture: VideoFrame) -> Self:
+        """From the display matrix, which sends (x, y) to (ax + cy, bx + dy)."""
+        matrix = picture.side_data.get("DISPLAYMATRIX")
+        if matrix is None:
+            return cls()
+        a, b, _, c, d = np.frombuffer(bytes(matrix), np.int32)[:5].tolist()
+        return cls(True, c < 0, b < 0) if abs(b) > abs(a) else cls(False, a < 0, d < 0)
+
+    def apply(self, pixels: Array) -> Array:
+        pixels = cv2.transpose(pixels) if self.transposed else pixels
+        pixels = cv2.flip(pixels, 1) if self.flip_x else pixels
+        return cv2.flip(pixels, 0) if self.flip_y else np.ascontiguousarray(pixels)
+
+
+@dataclass
+class Frame:
+    """Pixels are converted on demand, straight to the size asked for."""
+
+    index: int
+    seconds: float
+    size: Size
+    picture: VideoFrame
+    orientation: Orientation
+
+    def rgb(self, size: Size | None = None) -> Array:
+        """(height, width, 3) bytes."""
+        return self._pixels("rgb24", size or self.size, VideoReformatter())
+
+    def grey(self, size: Size, scaler: VideoReformatter) -> Array:
+        """(height, width) bytes. Reusing one scaler saves its set-up on every frame."""
+        return self._pixels("gray", size, scaler)
+
+    def _pixels(self, layout: str, size: Size, scaler: VideoReformatter) -> Array:
+        width, height = size[::-1] if self.orientation.transposed else size
+        scaled = scaler.reformat(self.picture, width, height, layout, threads=1)
+        return self.orientation.apply(scaled.to_ndarray())

@@ -1,0 +1,1 @@
+"""The built-in backends. The core finds them through entry points."""

@@ -1,0 +1,1 @@
+"""Detection models of the transformers library."""

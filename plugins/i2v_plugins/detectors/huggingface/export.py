@@ -1,0 +1,137 @@
+"""The one-time export to ONNX, with an int8 backbone where that keeps the answers."""
+
+import logging
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import onnx
+import torch
+
+from i2v_plugins.detectors.huggingface.card import ModelCard
+from i2v_plugins.detectors.huggingface.network import Network
+from i2v_plugins.onnx_session import cpu_session
+from i2vcli.errors import I2VError, first_line
+from i2vcli.files import files_in, replacing, write_text
+from i2vcli.graph.boxes import Array, corner_boxes, iou
+from i2vcli.progress import progress
+from i2vcli.video.decode import first_picture
+
+# Fixed pictures, so that results never depend on which video came first.
+CALIBRATION = Path(__file__).with_name("calibration")
+CALIBRATION_SIDE = 448
+# Mean of IoU times score agreement over confident objects; below it, int8 has cost accuracy.
+MIN_AGREEMENT = 0.9
+
+
+def export(folder: Path, model_path: Path, card_path: Path, *, int8: bool) -> None:
+    with progress("Preparing the detector, once", 4) as done, TemporaryDirectory() as scratch:
+        network = Network(folder, attention="eager")  # It exports without masking steps.
+        frames = map(first_picture, files_in(CALIBRATION, {".jpg"}))
+        pictures = [f.rgb(network.card.input_size(f.size, CALIBRATION_SIDE))[None] for f in frames]
+        done(1)
+        best = Path(scratch, "float.onnx")
+        with _quiet():
+            # Folding batch norms into the convolutions lets each block stay in int8.
+            cpu_session(_trace(network, folder), optimise="ENABLE_BASIC", save_to=best)
+            done(2)
+            if int8 and (quantised := _quantised(best, pictures)):
+                best, network.card.int8 = quantised, True
+        done(3)
+        with replacing(model_path) as partial:
+            cpu_session(best, save_to=partial)
+        write_text(card_path, network.card.model_dump_json())
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """The exporter and the quantiser print advice that is not for our users."""
+    before = logging.root.manager.disable
+    logging.disable(logging.WARNING)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    finally:
+        logging.disable(before)
+
+
+def _trace(network: Network, folder: Path) -> bytes:
+    card: ModelCard = network.card
+    width, height = card.fixed_size or (640, 480)
+    free = {1: torch.export.Dim.DYNAMIC, 2: torch.export.Dim.DYNAMIC}
+    try:
+        program = torch.onnx.export(
+            network,
+            (torch.zeros(1, height, width, 3, dtype=torch.uint8),),
+            input_names=["pixels"],
+            dynamic_shapes=None if card.fixed_size else (free,),
+            dynamo=True,
+            verbose=False,
+        )
+    except torch.onnx.OnnxExporterError as error:
+        raise I2VError(
+            f"{folder}: does not export to ONNX ({first_line(error.__cause__ or error)}). "
+            "Set `detector_options: {runtime: torch}` in a config."
+        ) from error
+    assert program is not None
+    return program.model_proto.SerializeToString()
+
+
+def _backbone_nodes(graph: onnx.GraphProto) -> list[str]:
+    """Convolutions and what joins them. The transformer's outliers do not survive int8."""
+    names, outputs = [], set[str]()
+    for node in graph.node:
+        joins = node.op_type in ("Add", "Relu", "MaxPool") and outputs.issuperset(node.input)
+        if node.op_type == "Conv" or joins:
+            names.append(node.name)
+            outputs.update(node.output)
+    return names
+
+
+def _quantised(source: Path, pictures: list[Array]) -> Path | None:
+    from onnxruntime import quantization
+
+    class Pictures(quantization.CalibrationDataReader):  # type: ignore[misc]
+        def __init__(self) -> None:
+            self.feeds = ({"pixels": picture} for picture in pictures)
+
+        def get_next(self) -> dict[str, Array] | None:
+            return next(self.feeds, None)
+
+    nodes = _backbone_nodes(onnx.load(source).graph)
+    expected = _answers(source, pictures)
+    target = source.with_name("int8.onnx")
+    # Processors without VNNI overflow on 8-bit weights, so they get a second try with 7.
+    for seven_bits in (False, True) if nodes else ():
+        quantization.quantize_static(
+            source,
+            target,
+            Pictures(),
+            per_channel=True,
+            reduce_range=seven_bits,
+            activation_type=quantization.QuantType.QUInt8,
+            nodes_to_quantize=nodes,
+            op_types_to_quantize=["Conv", "Add", "Relu", "MaxPool"],
+        )
+        if agreement(expected, _answers(target, pictures)) >= MIN_AGREEMENT:
+            return target
+    return None
+
+
+def _answers(model: Path, pictures: list[Array]) -> list[list[Array]]:
+    session = cpu_session(model)
+    return [session.run(None, {"pixels": picture}) for picture in pictures]
+
+
+def agreement(expected: list[list[Array]], actual: list[list[Array]]) -> float:
+    """How well each confident object is found again, from 0 to 1; 0 if there is none."""
+    matches = []
+    for (scores, boxes), (other_scores, other_boxes) in zip(expected, actual, strict=True):
+        overlap = iou(corner_boxes(boxes)[:, None], corner_boxes(other_boxes))
+        for query, label in np.argwhere(scores > 0.8):
+            likeness = 1 - np.abs(other_scores[:, label] - scores[query, label])
+            matches.append((overlap[query] * likeness).max())
+    return float(np.mean(matches)) if matches else 0.0

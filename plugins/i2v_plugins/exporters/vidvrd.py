@@ -1,0 +1,44 @@
+"""The prediction file of the VidVRD benchmark."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic_core import to_json
+
+from i2vcli.documents import Strict
+from i2vcli.graph.model import SceneGraph
+from i2vcli.rcb.vocabulary import vocabulary
+
+
+class VidVrdExporter:
+    """VidVRD predictions: the best 200 relations of each video, in that benchmark's words."""
+
+    suffix = ".vidvrd.json"
+    needs_all_relations = True
+    holds_many = True
+
+    class Options(Strict):
+        pass
+
+    def __init__(self, options: Options) -> None:
+        pass
+
+    def export(self, graphs: Mapping[str, SceneGraph], folder: Path) -> str:
+        # Joined as text, since the boxes of a whole benchmark as Python lists take gigabytes.
+        results = (b"%b:%b" % (to_json(name), to_json(_rows(graph))) for name, graph in graphs.items())
+        return (b'{"version":"VERSION 1.0","results":{%b}}\n' % b",".join(results)).decode()
+
+
+def _rows(graph: SceneGraph) -> list[dict[str, Any]]:
+    tracks: dict[int | None, Any] = dict(graph.tracks_by_id().items())
+    return [
+        {
+            "triplet": triplet,
+            "score": relation.score,
+            "duration": relation.frames,
+            "sub_traj": tracks[relation.subject].boxes_filled(*relation.frames).tolist(),
+            "obj_traj": tracks[relation.object].boxes_filled(*relation.frames).tolist(),
+        }
+        for relation, triplet in vocabulary("vidvrd").triplets(graph)
+    ]

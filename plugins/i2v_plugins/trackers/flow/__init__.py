@@ -1,0 +1,1 @@
+"""Detect on keyframes, and carry boxes between them by optical flow."""

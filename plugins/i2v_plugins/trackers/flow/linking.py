@@ -1,0 +1,97 @@
+"""Joins tracklets across occlusions and missed detections, with hindsight."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from i2v_plugins.trackers.flow.tracklets import Piece, Tracklet
+from i2vcli.graph.boxes import Array, centres, sides
+from i2vcli.graph.camera import CameraPath
+
+MAX_GAP_S = 4.0
+# Joined in rounds of growing gaps, so that a long jump is judged on well-known speeds and looks.
+ROUNDS_S = (0.6, 1.6, MAX_GAP_S)
+VELOCITY_OVER_S = 1.2
+# How far from its expected place an object may turn up, in its sizes: at once, and each second.
+SLACK, SLACK_PER_S = 0.35, 0.45
+SIZE_SLACK = 0.35
+LOOK_WEIGHT, USUAL_LIKENESS = 8.0, 0.8
+OTHER_CLASS_COST, GAP_COST_PER_S = 1.5, 0.15
+MAX_COST = 2.0
+
+
+@dataclass
+class _End:
+    frame: int
+    box: Array
+    velocity: Array | None  # Of the centre, in pixels a second against the background.
+
+
+def _end(path: Piece, last: bool, times: Array, camera: CameraPath) -> _End:
+    frames, boxes = (path.frames[::-1], path.boxes[::-1]) if last else (path.frames, path.boxes)
+    far = np.count_nonzero(np.abs(times[frames] - times[frames[0]]) <= VELOCITY_OVER_S) - 1
+    velocity = None
+    if far:
+        move = centres(boxes[0]) - centres(camera.carry(boxes[far], frames[far], frames[0]))
+        velocity = move / (times[frames[0]] - times[frames[far]])
+    return _End(int(frames[0]), boxes[0], velocity)
+
+
+def _motion_cost(tail: _End, head: _End, gap_s: float, camera: CameraPath) -> float:
+    box = camera.carry(tail.box, tail.frame, head.frame)
+    known = [end.velocity for end in (tail, head) if end.velocity is not None]
+    move = centres(head.box) - centres(box)
+    size = np.sqrt(np.prod(sides(box) + sides(head.box)) / 4)
+    misses = [np.linalg.norm(move - velocity * gap_s) for velocity in known or [np.zeros(2)]]
+    slack = SLACK + SLACK_PER_S * gap_s * (1 if known else 2)
+    miss = (min(misses) + np.mean(misses)) / 2 / size / slack
+    growth = np.log(sides(head.box)[1] / sides(box)[1]) / (SIZE_SLACK * (1 + gap_s / 3))
+    return float(miss**2 + growth**2) + GAP_COST_PER_S * gap_s
+
+
+def link(tracklets: list[Tracklet], times: Array, camera: CameraPath) -> list[Tracklet]:
+    """`tracklets` are in the order of their first frames, and so is the result."""
+    for max_gap_s in ROUNDS_S:
+        tracklets = _link_once(tracklets, times, camera, max_gap_s)
+    return tracklets
+
+
+def _link_once(
+    tracklets: list[Tracklet], times: Array, camera: CameraPath, max_gap_s: float
+) -> list[Tracklet]:
+    if not tracklets:
+        return []
+    paths = [tracklet.path() for tracklet in tracklets]
+    heads = [_end(path, False, times, camera) for path in paths]
+    head_times = times[[head.frame for head in heads]]
+    looks = np.array([tracklet.look for tracklet in tracklets])
+    labels = [tracklet.label for tracklet in tracklets]
+    candidates = []
+    for earlier, path in enumerate(paths):
+        tail = _end(path, True, times, camera)
+        tail_s = times[tail.frame]
+        first, last = np.searchsorted(head_times, [tail_s, tail_s + max_gap_s], side="right")
+        look_costs = LOOK_WEIGHT * (USUAL_LIKENESS - looks[first:last] @ looks[earlier])
+        for later, cost in enumerate(look_costs.tolist(), start=first):
+            cost += OTHER_CLASS_COST * (labels[earlier] != labels[later])
+            if cost < MAX_COST and tracklets[earlier].shot == tracklets[later].shot:
+                cost += _motion_cost(tail, heads[later], head_times[later] - tail_s, camera)
+                if cost < MAX_COST:
+                    candidates.append((cost, earlier, later))
+    successor: dict[int, int] = {}
+    joined = set()
+    for _, earlier, later in sorted(candidates):
+        if earlier not in successor and later not in joined:
+            successor[earlier] = later
+            joined.add(later)
+    for earlier in sorted(successor, reverse=True):
+        _append(tracklets[earlier], tracklets[successor[earlier]])
+    return [tracklet for index, tracklet in enumerate(tracklets) if index not in joined]
+
+
+def _append(tracklet: Tracklet, later: Tracklet) -> None:
+    tracklet.pieces += later.pieces
+    tracklet.scores += later.scores
+    tracklet.votes.update(later.votes)
+    tracklet.look_sum = tracklet.look_sum + later.look_sum
+    tracklet.lead_out = later.lead_out

@@ -1,0 +1,134 @@
+# What the default graph says about things that move among each other.
+# These rules are strict: a person who watches the clip should agree with each.
+version: 1
+rules:
+  - infer: clear
+    description: Large enough in the picture for its box to show how it moves.
+    show: never
+    while: [{measure: size, over: 0.035, soft: 0.004}]
+  - infer: under way
+    show: never
+    subject: [not fixture, not belonging]
+    while: [{all: [{measure: speed, over: 0.4, soft: 0.08}, clear]}]
+  - infer: comparable
+    description: Two of a kind that differ much in size are far apart, whatever their boxes say.
+    show: never
+    while:
+      - all:
+          - object.clear
+          - any: [{not: same kind}, {measure: size ratio, over: 0.55, under: 1.8, soft: 0.06}]
+  - each: {kind: [person, cabin]}
+    infer: same kind
+    show: never
+    subject: $kind
+    object: $kind
+    while: [1]
+  - {infer: near, show: never, while: [{all: [{measure: distance, under: 2.8, soft: 0.25}, comparable]}]}
+  - {infer: heading for, show: never, while: [{all: [subject.under way, {measure: heading, over: 0.5, soft: 0.1}]}]}
+  - {infer: heading off, show: never, while: [{all: [subject.under way, {measure: heading, under: -0.5, soft: 0.1}]}]}
+
+  - infer: pass
+    object: &others [not belonging]
+    sequence:
+      - approaching
+      - all: [near, {measure: side change, over: 0, soft: 0.12}]
+      - receding
+    while: [subject.under way, {any: [{measure: speed ratio, over: 0.9, soft: 0.1}, 0.6]}]
+    within: 5s
+    hides: [pass, approach, move away, next to]
+    examples:
+      - {subject: &walker {path: [[2, 6], [8, 6]]}, object: {path: [[5, 6.3]]}}
+      - {fires: false, subject: {path: [[5, 6.3]]}, object: *walker}
+      - {fires: false, subject: {path: [[2, 6], [4.5, 6], [2, 6]]}, object: {path: [[5.3, 6]]}}
+
+  - infer: approach
+    object: *others
+    sequence:
+      - {all: [approaching, heading for], for: 0.8s}
+      - near
+    within: 4s
+    hides: [approach]
+    examples:
+      - {subject: *walker, object: {path: [[9, 6]]}}
+      - {fires: false, subject: {path: [[9, 6]]}, object: *walker}
+
+  - infer: move away
+    name: move away from
+    object: *others
+    sequence:
+      - near
+      - {all: [receding, heading off], for: 0.8s}
+    within: 4s
+    hides: [move away]
+    examples:
+      - {subject: *walker, object: {path: [[1, 6]]}}
+      - {fires: false, subject: *walker, object: {path: [[9, 6]]}}
+
+  - infer: move with
+    name: move together
+    symmetric: true
+    sequence:
+      - all:
+          - subject.under way
+          - object.under way
+          - same direction
+          - near
+          - {measure: relative speed, under: 0.55, soft: 0.08}
+          - {not: {all: [in line, {not: next to}]}}
+        for: 1.5s
+    hides: [next to, approach, move away, follow]
+    examples:
+      - {subject: *walker, object: {path: [[2.2, 6.3], [8.2, 6.3]]}}
+      - {fires: false, subject: *walker, object: {path: [[8, 6.3], [2, 6.3]]}}
+  - {infer: in line, show: never, symmetric: true, while: [{measure: heading, over: 0.85, soft: 0.03}]}
+
+  - infer: follow
+    inverse: lead
+    sequence:
+      - all:
+          - subject.under way
+          - object.under way
+          - comparable
+          - {measure: alignment, over: 0.85, soft: 0.04}
+          - {measure: heading, over: 0.85, soft: 0.03}
+          - {measure: distance, over: 1.5, under: 5, soft: 0.25}
+          - {measure: speed ratio, over: 0.6, under: 1.6, soft: 0.08}
+        for: 2s
+    hides: [approach, move away]
+    examples:
+      - {subject: *walker, object: {path: [[5, 6], [11, 6]]}}
+      - {fires: false, subject: {path: [[5, 6], [11, 6]]}, object: *walker}
+
+  - infer: meet
+    symmetric: true
+    subject: creature
+    object: creature
+    sequence:
+      - {all: [approaching, {any: [heading for, {fact: heading for, swap: true}]}], for: 0.8s}
+      - {all: [next to, comparable, {not: subject.moving}, {not: object.moving}], for: 1.5s}
+    max_gap: 1s
+    within: 8s
+    hides: [next to]
+    examples:
+      - {lasts: 6s, subject: {path: [[2, 6], [6, 6], [6, 6]]}, object: {path: [[11, 6], [7, 6], [7, 6]]}}
+      - {fires: false, subject: *walker, object: {path: [[8, 6.3], [2, 6.3]]}}
+
+  - infer: next to
+    name: stay next to
+    symmetric: true
+    subject: [creature]
+    object: [not belonging]
+    while:
+      - all: [next to, subject.clear, comparable, {measure: relative speed, under: 0.6, soft: 0.1}]
+      - {not: {all: [subject.under way, object.under way]}}
+    for: 1s
+    examples:
+      - {subject: {path: [[5, 6]]}, object: {path: [[6, 6]]}}
+      - {fires: false, subject: {path: [[5, 4]]}, object: {path: [[6, 6]]}}
+
+  - infer: overtake
+    show: ranked
+    sequence: [{all: [pass, same direction, faster, object.moving]}]
+    examples:
+      - {subject: {path: [[1, 6], [11, 6]]}, object: {path: [[4, 6.3], [8, 6.3]]}}
+      - {fires: false, subject: *walker, object: {path: [[8, 6.3], [2, 6.3]]}}

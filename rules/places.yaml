@@ -1,0 +1,103 @@
+# Where the subject is, in which gait: "walk left of", "sit above". For the long list.
+# The facts named "... side" are gentler than the built-in ones, since ranking needs soft scores.
+version: 1
+rules:
+  - infer: left side
+    show: never
+    while:
+      - {measure: rightward, under: -0.55, soft: 0.18}
+      - {not: {measure: nearer, over: 0.9, soft: 0.3, weight: 0.5}}
+      - {not: {measure: nearer, under: -0.9, soft: 0.3, weight: 0.5}}
+  - {infer: right side, show: never, while: [{fact: left side, swap: true}]}
+  - infer: near side
+    description: Nearer to the camera, or ahead on the same course.
+    show: never
+    while:
+      - any:
+          - {measure: nearer, over: 0.35, soft: 0.18, weight: 0.8}
+          - {product: [{measure: heading, under: -0.7, soft: 0.15}, {measure: alignment, over: 0.5, soft: 0.2}], weight: 0.5}
+          - 0.1
+      - {not: mounting}
+  - {infer: far side, show: never, while: [{fact: near side, swap: true}]}
+  - infer: close side
+    show: never
+    weight: 0.45
+    while:
+      - {measure: distance, under: 1.7, soft: 0.5}
+      - any: [{measure: relative speed, under: 0.5, soft: 0.2}, 0.4]
+      - {not: mounting}
+  - infer: top side
+    show: never
+    while:
+      - any:
+          - astride
+          - {product: [{measure: headroom, over: 0.8, soft: 0.25}, {measure: nearer, under: -0.4, soft: 0.2}, {measure: rightward, over: -0.7, under: 0.7, soft: 0.2}], weight: 0.3}
+  - {infer: under side, show: never, while: [{fact: top side, swap: true}]}
+  - {infer: mounting, show: never, while: [{any: [astride, {fact: astride, swap: true}]}]}
+
+  - each:
+      gait: [stand, sit, lie, walk, run, jump, creep, swim, fly, move, stop]
+      place: &places
+        - {place: left of, side: left side}
+        - {place: right of, side: right side}
+        - {place: in front of, side: near side}
+        - {place: behind, side: far side}
+        - {place: next to, side: close side}
+        - {place: above, side: top side}
+        - {place: beneath, side: under side}
+    infer: $gait $place
+    show: ranked
+    while: [subject.$gait, $side]
+    max_gap: 1s
+    examples:
+      - {infer: walk left of, subject: {path: [[1, 6], [6, 6]]}, object: {path: [[9, 6]]}}
+      - {infer: walk right of, fires: false, subject: {path: [[1, 6], [6, 6]]}, object: {path: [[9, 6]]}}
+      - {infer: stand behind, subject: {path: [[5, 5]]}, object: {path: [[5, 6.5]]}}
+      - {infer: walk behind, fires: false, subject: {path: [[5, 5]]}, object: {path: [[5, 6.5]]}}
+  - each: {place: *places}
+    infer: $place
+    show: ranked
+    while: [subject.passive, $side]
+    weight: 0.7
+    max_gap: 1s
+    examples:
+      - {infer: left of, subject: {label: chair, path: [[3, 6]]}, object: {path: [[6, 6]]}}
+      - {infer: left of, fires: false, subject: {label: chair, path: [[9, 6]]}, object: {path: [[6, 6]]}}
+
+  - each: {seated: [{gait: sit, share: 0.9}, {gait: stand, share: 0.3}]}
+    infer: $gait above
+    show: ranked
+    while: [astride]
+    weight: $share
+    max_gap: 1s
+    examples:
+      - {infer: sit above, subject: {path: [[5, 5.6]]}, object: {label: horse, size: [2.4, 1.7], path: [[5, 6.3]]}}
+      - {infer: sit above, fires: false, subject: {path: [[8, 6.3]]}, object: {label: horse, size: [2.4, 1.7], path: [[5, 6.3]]}}
+  - each: {within: [{gait: sit, share: 0.7}, {gait: stand, share: 0.1}, {gait: lie, share: 0.05}]}
+    infer: $gait inside
+    show: ranked
+    subject: creature
+    object: cabin
+    while: [inside]
+    weight: $share
+    examples:
+      - {infer: sit inside, subject: {size: [0.5, 0.6], path: [[5, 5.3]]}, object: {label: car, size: [4, 1.5], path: [[5, 6]]}}
+      - {infer: sit inside, fires: false, subject: {path: [[9, 6]]}, object: {label: car, size: [4, 1.5], path: [[5, 6]]}}
+  - {infer: inside, show: ranked, while: [inside], weight: 0.2}
+
+  - each:
+      compared:
+        - {word: larger, by: {measure: size ratio, over: 1.5, soft: 0.18}}
+        - {word: taller, by: {measure: height ratio, over: 1.4, soft: 0.15}}
+    infer: $word
+    show: ranked
+    while:
+      - $by
+      - any: [{measure: upward, over: -0.03, soft: 0.08}, 0.2]
+      - {not: mounting}
+    weight: 0.55
+    max_gap: 2s
+    examples:
+      - {score: 0.25, subject: {path: [[5, 6]]}, object: {label: dog, size: [0.9, 0.6], path: [[6, 6]]}}
+      - {fires: false, score: 0.2, subject: {path: [[5, 6]]}, object: {path: [[6, 6]]}}
+  - {infer: faster, show: ranked, while: [faster, subject.on the go], weight: 0.06}

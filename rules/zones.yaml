@@ -1,0 +1,33 @@
+# These hold for each zone that a rule file names under `zones:`.
+version: 1
+rules:
+  - infer: enter
+    subject: &movers [not fixture, not belonging]
+    sequence: [{not: in zone}, in zone]
+    within: 2s
+    examples:
+      - {zone: &middle [[0.4, 0], [0.6, 0], [0.6, 1], [0.4, 1]], subject: &arriving {path: [[3, 6], [8, 6]]}}
+      - {fires: false, zone: *middle, subject: &leaving {path: [[8, 6], [13, 6]]}}
+  - infer: leave
+    subject: *movers
+    sequence: [in zone, {not: in zone}]
+    within: 2s
+    examples:
+      - {zone: *middle, subject: *leaving}
+      - {fires: false, zone: *middle, subject: *arriving}
+  - infer: cross
+    description: In and out again, without stopping or turning back.
+    subject: *movers
+    sequence: [{not: in zone}, {fact: in zone, for: 0.1s}, {not: in zone}]
+    while: [{measure: straightness, over: 0.6, soft: 0.08}]
+    hides: [enter, leave]
+    examples:
+      - {zone: *middle, subject: {path: [[4, 6], [12, 6]]}}
+      - {fires: false, zone: *middle, subject: {path: [[4, 6], [8, 6], [4, 6]]}}
+  - infer: wait in
+    subject: *movers
+    while: [in zone, {not: moving}]
+    for: 3s
+    examples:
+      - {zone: *middle, subject: {path: [[8, 6]]}}
+      - {fires: false, zone: *middle, subject: {path: [[3, 6]]}}
