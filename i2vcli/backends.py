@@ -39,7 +39,11 @@ class Detections:
 
 
 class Detector(Protocol):
-    """May also have a static `claims(source: str) -> bool`, to take `--detector SOURCE`."""
+    """Finds objects in one frame.
+
+    It may also have `even_score`, the score at which a box is right half the time (default 0.5),
+    and a static `claims(source: str) -> bool`, to take `--detector SOURCE`.
+    """
 
     labels: Sequence[str]
 

@@ -5,7 +5,7 @@ rules:
   - infer: clear
     description: Large enough in the picture for its box to show how it moves.
     show: never
-    while: [{measure: size, over: 0.035, soft: 0.004}]
+    while: [{measure: size, over: 0.045, soft: 0.003}]
   - infer: under way
     show: never
     subject: [not fixture, not belonging]
@@ -24,55 +24,88 @@ rules:
     object: $kind
     while: [1]
   - {infer: near, show: never, while: [{all: [{measure: distance, under: 2.8, soft: 0.25}, comparable]}]}
-  - {infer: heading for, show: never, while: [{all: [subject.under way, {measure: heading, over: 0.5, soft: 0.1}]}]}
-  - {infer: heading off, show: never, while: [{all: [subject.under way, {measure: heading, under: -0.5, soft: 0.1}]}]}
+  - {infer: heading for, show: never, while: [{all: [subject.under way, {measure: heading, over: 0.6, soft: 0.1}]}]}
+  - {infer: heading off, show: never, while: [{all: [subject.under way, {measure: heading, under: -0.6, soft: 0.1}]}]}
 
+  - infer: in a crowd
+    description: Here everyone nears and leaves someone all the time, which is not worth saying.
+    show: never
+    while: [{measure: company, over: 2.3, soft: 0.15}]
+  - infer: in range
+    show: never
+    symmetric: true
+    while:
+      - any:
+          - {measure: distance, under: 3.5, soft: 0.2}
+          - all: [{measure: distance, under: 7, soft: 0.2}, {not: subject.in a crowd}]
+  - infer: close by
+    show: never
+    while:
+      - all:
+          - near
+          - any: [{measure: distance, under: 2.0, soft: 0.15}, {not: subject.in a crowd}]
+
+  - infer: coming up
+    show: never
+    while: [{all: [in range, {measure: closing speed, over: 0.12, soft: 0.04}, {measure: lead, under: -0.3}]}]
+  - infer: going on
+    show: never
+    while: [{all: [in range, {measure: closing speed, under: -0.12, soft: 0.04}, {measure: lead, over: 0.3}]}]
+  - infer: abreast
+    description: Level with the object, and not just turning back from it.
+    show: never
+    while:
+      - all:
+          - close by
+          - any:
+              - {measure: side change, over: 0, soft: 0.12}
+              - all: [{measure: lead, over: -0.35, under: 0.35}, subject.under way, steady]
+  - {infer: steady, show: never, while: [{measure: straightness, over: 0.7, soft: 0.05}]}
   - infer: pass
     object: &others [not belonging]
     sequence:
-      - approaching
-      - all: [near, {measure: side change, over: 0, soft: 0.12}]
-      - receding
-    while: [subject.under way, {any: [{measure: speed ratio, over: 0.9, soft: 0.1}, 0.6]}]
-    within: 5s
+      - coming up
+      - {fact: abreast, for: 0.1s}
+      - going on
+    while: [subject.under way, {any: [{measure: speed ratio, over: 0.8, soft: 0.1}, 0.7]}]
     hides: [pass, approach, move away, next to]
     examples:
       - {subject: &walker {path: [[2, 6], [8, 6]]}, object: {path: [[5, 6.3]]}}
       - {fires: false, subject: {path: [[5, 6.3]]}, object: *walker}
       - {fires: false, subject: {path: [[2, 6], [4.5, 6], [2, 6]]}, object: {path: [[5.3, 6]]}}
 
+  - infer: singled out
+    show: never
+    while: [{all: [in range, comparable, {not: subject.in a crowd}, {not: object.in a crowd}]}]
+  - infer: a few steps off
+    show: never
+    while: [{measure: distance, under: 3.2, soft: 0.2}]
+  - {infer: arriving, show: never, sequence: [approaching, a few steps off]}
+  - {infer: departing, show: never, sequence: [a few steps off, receding]}
   - infer: approach
     object: *others
-    sequence:
-      - {all: [approaching, heading for], for: 0.8s}
-      - near
-    within: 4s
+    sequence: [{all: [approaching, heading for, arriving, singled out], for: 0.8s}]
     hides: [approach]
     examples:
       - {subject: *walker, object: {path: [[9, 6]]}}
       - {fires: false, subject: {path: [[9, 6]]}, object: *walker}
-
   - infer: move away
-    name: move away from
     object: *others
-    sequence:
-      - near
-      - {all: [receding, heading off], for: 0.8s}
-    within: 4s
+    sequence: [{all: [receding, heading off, departing, singled out], for: 0.8s}]
     hides: [move away]
     examples:
       - {subject: *walker, object: {path: [[1, 6]]}}
       - {fires: false, subject: *walker, object: {path: [[9, 6]]}}
 
   - infer: move with
-    name: move together
     symmetric: true
     sequence:
       - all:
           - subject.under way
           - object.under way
           - same direction
-          - near
+          - close by
+          - any: [{measure: distance, under: 1.4, soft: 0.1}, {not: on foot}]
           - {measure: relative speed, under: 0.55, soft: 0.08}
           - {not: {all: [in line, {not: next to}]}}
         for: 1.5s
@@ -80,6 +113,7 @@ rules:
     examples:
       - {subject: *walker, object: {path: [[2.2, 6.3], [8.2, 6.3]]}}
       - {fires: false, subject: *walker, object: {path: [[8, 6.3], [2, 6.3]]}}
+  - {infer: on foot, show: never, subject: person, while: [{not: mounted}]}
   - {infer: in line, show: never, symmetric: true, while: [{measure: heading, over: 0.85, soft: 0.03}]}
 
   - infer: follow
@@ -91,7 +125,7 @@ rules:
           - comparable
           - {measure: alignment, over: 0.85, soft: 0.04}
           - {measure: heading, over: 0.85, soft: 0.03}
-          - {measure: distance, over: 1.5, under: 5, soft: 0.25}
+          - {measure: distance, over: 1.5, under: 6, soft: 0.25}
           - {measure: speed ratio, over: 0.6, under: 1.6, soft: 0.08}
         for: 2s
     hides: [approach, move away]
@@ -114,13 +148,19 @@ rules:
       - {fires: false, subject: *walker, object: {path: [[8, 6.3], [2, 6.3]]}}
 
   - infer: next to
-    name: stay next to
     symmetric: true
     subject: [creature]
     object: [not belonging]
     while:
-      - all: [next to, subject.clear, comparable, {measure: relative speed, under: 0.6, soft: 0.1}]
-      - {not: {all: [subject.under way, object.under way]}}
+      - all:
+          - next to
+          - subject.clear
+          - comparable
+          - {measure: relative speed, under: 1.0, soft: 0.1}
+          - not: {all: [subject.under way, object.under way]}
+          - any:
+              - not: subject.in a crowd
+              - all: [{measure: distance, under: 1.2}, {not: subject.moving}, {not: object.moving}]
     for: 1s
     examples:
       - {subject: {path: [[5, 6]]}, object: {path: [[6, 6]]}}

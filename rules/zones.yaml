@@ -19,7 +19,7 @@ rules:
     description: In and out again, without stopping or turning back.
     subject: *movers
     sequence: [{not: in zone}, {fact: in zone, for: 0.1s}, {not: in zone}]
-    while: [{measure: straightness, over: 0.6, soft: 0.08}]
+    while: [steady]
     hides: [enter, leave]
     examples:
       - {zone: *middle, subject: {path: [[4, 6], [12, 6]]}}

@@ -5,11 +5,12 @@ from collections.abc import Callable
 import numpy as np
 
 from i2vcli.facts.objects import MOTION_REACH_S, Objects
-from i2vcli.facts.pairs import Pairs
+from i2vcli.facts.pairs import Pairs, pair_batches
 from i2vcli.graph.boxes import Array, covered
 
 # Slower than this, in sizes a second, a direction is mostly noise and counts for less.
 DRIFT = 0.1
+COMPANY_SIZES = 7.0
 # How far before and after a moment `side change` looks.
 SIDE_CHANGE_REACH_S = 1.0
 
@@ -36,6 +37,14 @@ def _straightness(objects: Objects) -> Array:
     return np.hypot(across, along) / (speed + DRIFT / 2)
 
 
+def _company(objects: Objects) -> Array:
+    labels, count = np.array(objects.labels), np.zeros(len(objects))
+    for pairs in pair_batches(objects):
+        alike = (labels[pairs.subject_rows] == labels[pairs.object_rows])[pairs.row]
+        np.add.at(count, pairs.subject[alike & (np.abs(pairs.offset) < COMPANY_SIZES)], 1)
+    return objects.averaged(count, 2.0)
+
+
 def _gap(pairs: Pairs) -> Array:
     first, second = pairs.objects.boxes[pairs.subject], pairs.objects.boxes[pairs.object]
     apart = np.maximum(first[:, :2] - second[:, 2:], second[:, :2] - first[:, 2:])
@@ -60,6 +69,7 @@ OBJECT_MEASURES: dict[str, Callable[[Objects], Array]] = {
     "speed": lambda o: np.abs(o.velocity),
     "pace": lambda o: o.averaged(np.abs(o.velocity), 1.5),
     "straightness": _straightness,
+    "company": _company,
     "rise": lambda o: o.rise,
     "aspect": lambda o: o.height / o.width,
     "stature": _stature,
@@ -82,6 +92,7 @@ PAIR_MEASURES: dict[str, Callable[[Pairs], Array]] = {
         p.rate(p.offset.real, 2 * MOTION_REACH_S), p.rate(p.offset.imag, 2 * MOTION_REACH_S) / 2
     ),
     "heading": lambda p: _cosine(_velocity(p), -p.offset, DRIFT),
+    "lead": lambda p: _cosine(_velocity(p), p.offset, DRIFT) * np.abs(p.offset),
     "alignment": _both(lambda own, other: _cosine(own, other, DRIFT)),
     "speed ratio": _both(lambda own, other: (np.abs(own) + DRIFT) / (np.abs(other) + DRIFT)),
     "side change": _side_change,

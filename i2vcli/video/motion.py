@@ -15,7 +15,7 @@ CUT_KEEPS = 0.2
 
 
 def follow_points(
-    before: Array, after: Array, points: Array, guesses: Array, window: int = 13, levels: int = 2
+    before: Array, after: Array, points: Array, guesses: Array, levels: int = 4
 ) -> tuple[Array, Array]:
     """Where `points` (N, 2) went, searching from `guesses`; and which of them were found."""
     if not len(points):
@@ -25,7 +25,7 @@ def follow_points(
         after,
         points.astype(np.float32),
         guesses.astype(np.float32),
-        winSize=(window, window),
+        winSize=(13, 13),
         maxLevel=levels,
         criteria=_STOP,
         flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
@@ -47,7 +47,7 @@ def background_motion(
     before: Array, after: Array, points: Array
 ) -> tuple[complex, complex, Array]:
     """Background points p went to turn * p + shift. Also gives the points that are left."""
-    found, ok = follow_points(before, after, points, points, window=15, levels=4)
+    found, ok = follow_points(before, after, points, points)
     points, found = points[ok], found[ok]
     if len(points) >= MIN_BACKGROUND_POINTS:
         matrix, agree = cv2.estimateAffinePartial2D(points, found, ransacReprojThreshold=1.5)
@@ -66,7 +66,7 @@ def is_cut(before: Array, after: Array) -> bool:
     if len(points) < MIN_BACKGROUND_POINTS:  # Out of a blank picture, try the other way.
         before, after = after, before
         points = corners(before, np.zeros((0, 4)))
-    there, ok = follow_points(before, after, points, points, window=15, levels=4)
-    back, ok_back = follow_points(after, before, there, there, window=15, levels=4)
+    there, ok = follow_points(before, after, points, points)
+    back, ok_back = follow_points(after, before, there, there)
     kept = ok & ok_back & (np.linalg.norm(back - points, axis=1) < 1.5)
     return bool(kept.sum() < CUT_KEEPS * len(points))

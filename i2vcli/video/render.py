@@ -76,7 +76,7 @@ def render_graph(graph: SceneGraph, output: Path, fps: float | None = None) -> N
     zoom = min(max(longer, MIN_SIDE), MAX_SIDE) / longer
     width, height = (max(round(side * zoom / 2), 1) * 2 for side in video.size)
     painter = Painter(graph, np.array([width / info.width, height / info.height] * 2))
-    ticks = np.round((times - times[first]) / _TICK).astype(int).tolist()
+    ticks = np.round((times - times[first]) / float(_TICK)).astype(int).tolist()
     durations = {}
     with (
         replacing(output) as scratch,

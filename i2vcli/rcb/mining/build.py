@@ -35,14 +35,15 @@ class Built:
     unknown_facts: set[str]
 
 
-def _read(annotations: Sequence[Path]) -> Iterator[History]:
+def _read(annotations: Sequence[Path], base: RuleBase) -> Iterator[History]:
+    gaits = {name for name in base.inferring if not base.is_about_pairs(name)}
     for path in annotations:
         if graphs := find_graphs(path):
             yield from read_action_genome(graphs)
         else:
             for file in track_files(path):
                 for graph in read_tracks(file).values():
-                    yield from histories(graph)
+                    yield from histories(graph, gaits)
 
 
 def build_rcb(
@@ -54,7 +55,7 @@ def build_rcb(
     sources, output = list(map(Path, annotations)), Path(output)
     check_outputs([output], [file for file in sources if file.is_file()])
     base = load_rules([output] if output.exists() else [])
-    labelled = list(_read(sources))
+    labelled = list(_read(sources, base))
     facts = {*BUILT_IN, *base.inferring, *base.aliases}
     unknown = {span.predicate for history in labelled for span in history.static} - facts
     for history in labelled:
@@ -112,18 +113,24 @@ def _merged(text: str, patterns: list[Pattern], base: RuleBase) -> tuple[str, in
 
 
 def _rule(name: str, pattern: Pattern) -> CommentedMap:
-    sequence = CommentedSeq(pattern.sequence)
-    sequence.fa.set_flow_style()
     confidence = round(pattern.confidence, 2)
     # Counting one unseen failure and one more keeps three out of three from meaning certainty.
     weight = round(pattern.support / (pattern.support / pattern.confidence + 2), 2)
-    return CommentedMap(
-        name=name,
-        infer=pattern.predicate,
-        sequence=sequence,
+    rule = CommentedMap(name=name, infer=pattern.predicate, sequence=_inline(pattern.sequence))
+    if pattern.gaits:
+        rule.update(name=f"$gait {name}", infer=f"$gait {pattern.predicate}")
+        rule.update({"while": _inline(["subject.$gait"]), "each": {"gait": _inline(pattern.gaits)}})
+    rule.update(
         max_gap=f"{MAX_GAP_S:g}s",
         weight=weight,
         support=pattern.support,
         confidence=confidence,
         show="always" if weight >= CONFIDENT else "ranked",
     )
+    return rule
+
+
+def _inline(items: Sequence[str]) -> CommentedSeq:
+    listed = CommentedSeq(items)
+    listed.fa.set_flow_style()
+    return listed

@@ -1,10 +1,11 @@
 """Counts which static relations follow one another under each dynamic one."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from i2vcli.facts.builtin import PAIR_FACTS
 from i2vcli.graph.model import SceneGraph
 from i2vcli.graph.vidvrd import merged_pieces
 from i2vcli.names import canonical
@@ -12,12 +13,14 @@ from i2vcli.rcb.vocabulary import vocabulary_of
 
 MAX_GAP_S = 1.0
 RULES_PER_PREDICATE = 12
+POOLED = (*PAIR_FACTS, "beneath", "toward", "away", "past")
 
 
 class Span(NamedTuple):
     start_s: float
     end_s: float
     predicate: str
+    gait: str | None = None
 
 
 @dataclass
@@ -35,9 +38,10 @@ class Pattern:
     sequence: tuple[str, ...]
     support: int  # Pairs that show the sequence under the predicate.
     confidence: float  # Their share of the pairs that show the sequence at all.
+    gaits: list[str]  # The pattern holds for each: `past` stands for `walk past` and `run past`.
 
 
-def histories(graph: SceneGraph) -> Iterable[History]:
+def histories(graph: SceneGraph, gaits: Collection[str]) -> Iterable[History]:
     verbs = {relation.predicate for relation in graph.relations}
     words = None if graph.made_with.i2v else vocabulary_of((), verbs)
     by_pair: dict[object, History] = defaultdict(History)
@@ -45,14 +49,16 @@ def histories(graph: SceneGraph) -> Iterable[History]:
         if relation.object is not None:
             name = (words.our_predicate if words else canonical)(relation.predicate)
             dynamic = relation.kind == "dynamic" or (words and words.is_dynamic(name))
+            gait, _, rest = name.partition(" ")  # Labels are too sparse to count by gait.
+            parts = (rest, gait) if words and gait in gaits and rest in POOLED else (name, None)
             history = by_pair[relation.subject, relation.object]
-            (history.dynamic if dynamic else history.static).append(Span(*relation.seconds, name))
+            (history.dynamic if dynamic else history.static).append(Span(*relation.seconds, *parts))
     return by_pair.values()
 
 
 def _chains(history: History) -> Iterator[tuple[Span, ...]]:
     """Two or three static relations, each starting and ending after the one before."""
-    spans = sorted(history.static)
+    spans = sorted(history.static, key=lambda span: span[:3])
     successors = defaultdict(list)
     for index, span in enumerate(spans):
         for later in (spans[n] for n in range(index + 1, len(spans))):
@@ -70,7 +76,10 @@ def _chains(history: History) -> Iterator[tuple[Span, ...]]:
 def mine(labelled: Iterable[History], min_support: int, min_confidence: float) -> list[Pattern]:
     seen: Counter[tuple[str, ...]] = Counter()
     under: Counter[tuple[str, tuple[str, ...]]] = Counter()
+    gaits = defaultdict(set)
     for history in labelled:
+        for event in history.dynamic:
+            gaits[event.predicate] |= {event.gait} if event.gait else set()
         sequences, explained = set(), set()
         for chain in _chains(history):
             sequences.add(sequence := tuple(span.predicate for span in chain))
@@ -82,7 +91,7 @@ def mine(labelled: Iterable[History], min_support: int, min_confidence: float) -
         seen.update(sequences)
         under.update(explained)
     ranked = sorted(
-        (Pattern(*key, support, support / seen[key[1]]) for key, support in under.items()),
+        (Pattern(*key, support, support / seen[key[1]], sorted(gaits[key[0]])) for key, support in under.items()),
         key=lambda p: (p.predicate, -p.confidence * p.support, p.sequence),
     )
     kept: dict[str, list[Pattern]] = defaultdict(list)

@@ -10,6 +10,7 @@ MAX_STRETCH = 4  # A sliver of a picture is squeezed to this shape, or it would 
 class ModelCard(BaseModel):
     labels: list[str]
     fixed_size: Size | None  # Set for models that are trained at one size only.
+    even_score: float = 0.5
     int8: bool = False
 
     def input_size(self, size: Size, side: int) -> Size:

@@ -33,7 +33,7 @@ class HuggingFaceDetector:
         model: str = "facebook/detr-resnet-50"
         revision: str | None = None
         size: int = Field(640, ge=64, le=2048, description="Pixels of a square of this side.")
-        min_score: float = Field(0.3, ge=0, le=1)
+        min_score: float = Field(0.2, ge=0, le=1)
         int8: bool = True
         runtime: Literal["auto", "torch"] = "auto"
         device: str = "auto"
@@ -49,7 +49,7 @@ class HuggingFaceDetector:
         device = resolve_device(options.device)
         on_onnx = device == "cpu" and options.runtime == "auto"
         self.card, self._run = self._load_onnx() if on_onnx else self._load_torch(device)
-        self.labels = self.card.labels
+        self.labels, self.even_score = self.card.labels, self.card.even_score
         self._named = np.array([label != "n/a" for label in self.labels])
 
     def detect(self, frame: Frame) -> Detections:

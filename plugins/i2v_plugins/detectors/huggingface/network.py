@@ -12,6 +12,9 @@ from i2vcli.errors import I2VError, first_line
 from i2vcli.graph.boxes import Array
 from i2vcli.names import canonical
 
+# Training weighs "nothing" down tenfold, which makes such a model overconfident.
+SOFTMAX_EVEN_SCORE = 0.85
+
 
 class Network(nn.Module):
     mean: Tensor
@@ -33,14 +36,19 @@ class Network(nn.Module):
             fixed_size=(size["width"], size["height"]) if size.get("width") else None,
         )
         self.eval()
+        with torch.inference_mode():
+            width, height = self.card.input_size((1, 1), 320)
+            classes = self.model(pixel_values=torch.zeros(1, 3, height, width)).logits.shape[-1]
+        # DETR has a last class for "nothing"; its successors score each class on its own.
+        self.has_background = classes > len(self.card.labels)
+        if self.has_background:
+            self.card.even_score = SOFTMAX_EVEN_SCORE
 
     def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor]:
         """Bytes (1, H, W, 3) to scores (Q, C) and boxes (Q, 4): centre and size, as fractions."""
         outputs = self.model(pixel_values=(pixels.permute(0, 3, 1, 2) - self.mean) / self.spread)
         logits = outputs.logits[0]
-        # DETR has a last class for "nothing"; its successors score each class on its own.
-        has_background = logits.shape[-1] > len(self.card.labels)
-        scores = logits.softmax(-1)[:, :-1] if has_background else logits.sigmoid()
+        scores = logits.softmax(-1)[:, :-1] if self.has_background else logits.sigmoid()
         return scores, outputs.pred_boxes[0]
 
     @torch.inference_mode()

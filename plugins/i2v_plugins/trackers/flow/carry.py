@@ -12,6 +12,8 @@ from i2vcli.video.motion import background_motion, corners, follow_points
 # Near the middle, and high up: a box's edges show background, and legs swing.
 _GRID = np.stack(np.meshgrid([0.35, 0.5, 0.65], [0.18, 0.32, 0.46, 0.6]), axis=-1).reshape(-1, 2)
 MIN_POINTS = 3
+# A coarse search follows fast motion, but in a smaller box it sees only background.
+LARGE_PIXELS = 70
 
 Step = tuple[complex, complex]  # The background's turn and shift from one sample to the next.
 
@@ -47,10 +49,12 @@ def carry(samples: list[Sample], steps: list[Step], boxes: Array, velocities: Ar
         moves = camera + velocities * elapsed_s
         points = boxes[:, None, :2] + sides(boxes)[:, None] * _GRID
         usable = ~_behind_another(points, boxes)
-        guesses = (points + moves[:, None])[usable]
-        found, ok = follow_points(before.grey, after.grey, points[usable], guesses)
+        guesses = points + moves[:, None]
         flow = np.full(points.shape, np.nan)
-        flow[usable] = np.where(ok[:, None], found - points[usable], np.nan)
+        large = sides(boxes).min(axis=1, keepdims=True) > LARGE_PIXELS
+        for chosen, levels in ((usable & ~large, 2), (usable & large, 4)):
+            found, ok = follow_points(before.grey, after.grey, points[chosen], guesses[chosen], levels)
+            flow[chosen] = np.where(ok[:, None], found - points[chosen], np.nan)
         counts = (~np.isnan(flow[..., 0])).sum(axis=1)
         # NaN sorts last, so this is the median of the points that were found.
         ranked, rows = np.sort(flow, axis=1), np.arange(len(boxes))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from i2v_plugins.trackers.flow.sightings import EVEN_SCORE
 from i2v_plugins.trackers.flow.tracklets import Piece, Tracklet
 from i2vcli.graph.boxes import Array, clipped, covered, interpolated, iou
 from i2vcli.graph.camera import CameraPath, moved
@@ -11,7 +12,7 @@ from i2vcli.graph.model import Track
 from i2vcli.video.frame import Size
 
 # The mean of a track's best three scores must reach this; fewer sightings must be surer.
-MIN_SCORE_BY_SIGHTINGS = (0.97, 0.9, 0.85)
+MIN_SCORE_BY_SIGHTINGS = (0.98, 0.93, 0.9)
 # Across a longer gap the object counts as hidden, since a straight line would be a guess.
 MAX_FILLED_GAP_S = 2.1
 # Two tracks that overlap this much, on average, are one object.
@@ -31,7 +32,8 @@ def finish(
         best = sorted(tracklet.scores)[-3:]
         # In a still or a very short shot, nothing can be seen three times.
         missed = min(shot_keyframes[tracklet.shot], 3) - len(best)
-        if np.mean(best) >= MIN_SCORE_BY_SIGHTINGS[2 - missed]:
+        sure = np.mean(best) >= MIN_SCORE_BY_SIGHTINGS[2 - missed]
+        if sure and np.mean(tracklet.scores) >= EVEN_SCORE:
             frames, boxes = _every_frame(tracklet, times, camera, size)
             score = round(float(np.mean(tracklet.scores)), 3)
             label = labels[tracklet.label]
@@ -65,10 +67,11 @@ def _every_frame(
         if times[end - 1] - times[start] > MAX_FILLED_GAP_S:
             boxes[start + 1 - known[0] : end - 1 - known[0]] = np.nan
             continue
-        turn, shift = camera.poses(start, end)  # A straight line on the ground, not the screen.
+        turn, shift = camera.poses(start, end)  # Straight on the ground, if that is the shorter way.
         ends = moved(known_boxes[gap : gap + 2], 1 / turn[[0, -1]], (-shift / turn)[[0, -1]])
-        line = interpolated(times[start:end], times[[start, end - 1]], ends)
-        boxes[start - known[0] : end - known[0]] = moved(line, turn, shift)
+        if np.ptp(ends, axis=0).sum() < np.ptp(known_boxes[gap : gap + 2], axis=0).sum():
+            line = interpolated(times[start:end], times[[start, end - 1]], ends)
+            boxes[start - known[0] : end - known[0]] = moved(line, turn, shift)
     boxes = clipped(boxes, *size).round(1)
     shown = (boxes[:, 2:] > boxes[:, :2]).all(axis=1)
     return frames[shown], boxes[shown]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from i2v_plugins.trackers.flow.tracklets import Piece, Tracklet
-from i2vcli.graph.boxes import Array, centres, sides
+from i2vcli.graph.boxes import Array, centres, iou, sides
 from i2vcli.graph.camera import CameraPath
 
 MAX_GAP_S = 4.0
@@ -13,11 +13,14 @@ MAX_GAP_S = 4.0
 ROUNDS_S = (0.6, 1.6, MAX_GAP_S)
 VELOCITY_OVER_S = 1.2
 # How far from its expected place an object may turn up, in its sizes: at once, and each second.
-SLACK, SLACK_PER_S = 0.35, 0.45
+SLACK, SLACK_PER_S = 0.25, 0.35
 SIZE_SLACK = 0.35
 LOOK_WEIGHT, USUAL_LIKENESS = 8.0, 0.8
 OTHER_CLASS_COST, GAP_COST_PER_S = 1.5, 0.15
-MAX_COST = 2.0
+FOLLOWED_COST = 0.5
+MAX_COST = 2.2
+# With no other of its class about, a newcomer is likelier the same object, whatever its look.
+LONE_ALLOWANCE = 4.0
 
 
 @dataclass
@@ -38,14 +41,24 @@ def _end(path: Piece, last: bool, times: Array, camera: CameraPath) -> _End:
 
 
 def _motion_cost(tail: _End, head: _End, gap_s: float, camera: CameraPath) -> float:
-    box = camera.carry(tail.box, tail.frame, head.frame)
+    """The lesser of two stories: it kept its course on the ground, or the camera followed it."""
+    carried = camera.carry(tail.box, tail.frame, head.frame)
     known = [end.velocity for end in (tail, head) if end.velocity is not None]
-    move = centres(head.box) - centres(box)
-    size = np.sqrt(np.prod(sides(box) + sides(head.box)) / 4)
+    cost = _jump_cost(carried, head.box, known, gap_s)
+    if not iou(carried, tail.box):
+        cost = min(cost, _jump_cost(tail.box, head.box, [np.zeros(2)], gap_s) + FOLLOWED_COST)
+    return cost
+
+
+def _jump_cost(box: Array, next_box: Array, known: list[Array], gap_s: float) -> float:
+    move = centres(next_box) - centres(box)
+    size = np.sqrt(np.prod(sides(box) + sides(next_box)) / 4)
     misses = [np.linalg.norm(move - velocity * gap_s) for velocity in known or [np.zeros(2)]]
     slack = SLACK + SLACK_PER_S * gap_s * (1 if known else 2)
     miss = (min(misses) + np.mean(misses)) / 2 / size / slack
-    growth = np.log(sides(head.box)[1] / sides(box)[1]) / (SIZE_SLACK * (1 + gap_s / 3))
+    wider, taller = np.abs(np.log(sides(next_box) / sides(box)))
+    # Height is the steadier side, except where an edge or an occluder cuts it.
+    growth = min(taller, wider + SIZE_SLACK) / (SIZE_SLACK * (1 + gap_s / 3))
     return float(miss**2 + growth**2) + GAP_COST_PER_S * gap_s
 
 
@@ -66,14 +79,18 @@ def _link_once(
     head_times = times[[head.frame for head in heads]]
     looks = np.array([tracklet.look for tracklet in tracklets])
     labels = [tracklet.label for tracklet in tracklets]
+    tail_times = times[[path.frames[-1] for path in paths]]
+    same_label = {label: np.equal(labels, label) for label in set(labels)}
     candidates = []
     for earlier, path in enumerate(paths):
         tail = _end(path, True, times, camera)
         tail_s = times[tail.frame]
         first, last = np.searchsorted(head_times, [tail_s, tail_s + max_gap_s], side="right")
+        about = same_label[labels[earlier]] & (head_times <= tail_s) & (tail_times >= tail_s - 1)
+        allowance = LONE_ALLOWANCE / np.count_nonzero(about) ** 1.5
         look_costs = LOOK_WEIGHT * (USUAL_LIKENESS - looks[first:last] @ looks[earlier])
         for later, cost in enumerate(look_costs.tolist(), start=first):
-            cost += OTHER_CLASS_COST * (labels[earlier] != labels[later])
+            cost += OTHER_CLASS_COST * (labels[earlier] != labels[later]) - allowance
             if cost < MAX_COST and tracklets[earlier].shot == tracklets[later].shot:
                 cost += _motion_cost(tail, heads[later], head_times[later] - tail_s, camera)
                 if cost < MAX_COST:

@@ -9,6 +9,9 @@ from i2vcli.backends import Detections, Detector
 from i2vcli.graph.boxes import Array, covered, iou, sides
 from i2vcli.video.frame import Frame, size_with_area
 
+# This tracker's thresholds are on DETR's scale, where a box of this score is right half the time.
+# Other detectors' odds are scaled to match.
+EVEN_SCORE = 0.85
 # Boxes that overlap more are one object: of one class, or of two (a car also called a truck).
 SAME_CLASS_IOU, ANY_CLASS_IOU = 0.6, 0.8
 # A less sure box this far inside another of its class is a part of it, unless itself sure.
@@ -59,5 +62,9 @@ def colour_looks(frame: Frame, boxes: Array) -> Array:
 
 
 def sight(frame: Frame, detector: Detector) -> Sightings:
-    found = distinct(detector.detect(frame))
+    found = detector.detect(frame)
+    even = getattr(detector, "even_score", 0.5)
+    lifted = found.scores * EVEN_SCORE * (1 - even)
+    scores = lifted / (lifted + (1 - found.scores) * (1 - EVEN_SCORE) * even)
+    found = distinct(Detections(found.boxes, scores, found.classes))
     return Sightings(found, colour_looks(frame, found.boxes))

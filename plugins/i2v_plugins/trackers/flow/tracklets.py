@@ -13,10 +13,14 @@ from i2vcli.graph.camera import STILL, as_complex
 from i2vcli.video.frame import Size
 
 # Overlap of the two paths, plus likeness: a higher bar leaves more to linking, which sees more.
-MIN_AFFINITY = 0.3
+MIN_AFFINITY = 0.65
+# Where neither has a rival, as for a lone dog that turns or a car that enters, less will do.
+UNRIVALLED_AFFINITY, RIVAL_OVERLAP = -0.1, 0.05
 LOOK_WEIGHT, USUAL_LIKENESS = 1.0, 0.75
 OTHER_CLASS_COST = 0.2
 DOUBT_COST = 0.3
+# Once the camera moves this far in a segment, staying in place counts too, though for less.
+PAN_PIXELS, IN_PLACE_TRUST = 30, 0.9
 # A weaker detection can continue a tracklet, but not start one.
 MIN_START_SCORE = 0.6
 
@@ -99,7 +103,13 @@ class TrackletBuilder:
         onward = carry(samples, steps, starts * scale, velocities) / scale
         at_rest = np.zeros((len(found.boxes), 2))
         back = carry(samples[::-1], reversed_steps(steps), found.boxes * scale, at_rest)[::-1] / scale
-        matches = {j: i for i, j in best_first(self._affinity(onward, back, seen, size), MIN_AFFINITY).items()}
+        overlaps = iou(clipped(onward, *size)[:, :, None], clipped(back, *size)[:, None])
+        by_flow = (overlaps.mean(axis=0) + overlaps.max(axis=0)) / 2
+        # Flow slips off a thin or blurred object, which a following camera keeps in place.
+        panned = sum(abs(shift) for _, shift in steps) > PAN_PIXELS
+        in_place = IN_PLACE_TRUST * iou(starts[:, None], found.boxes) * panned
+        affinity = self._affinity(np.maximum(by_flow, in_place), seen)
+        matches = {new: old for old, new in best_first(affinity, MIN_AFFINITY).items()}
         for index in set(range(len(self._open))) - set(matches.values()):
             self._open[index].lead_out = Piece(frames[1:], onward[1:, index])
         times = np.array([sample.seconds for sample in samples])
@@ -108,8 +118,11 @@ class TrackletBuilder:
         still_open = []
         for index, score in enumerate(found.scores):
             if index in matches:
-                tracklet = self._open[matches[index]]
-                path = _blend(onward[:, matches[index]], back[:, index], times)
+                old = matches[index]
+                tracklet = self._open[old]
+                flow_held = by_flow[old, index] >= in_place[old, index]
+                ends = (onward[:, old], back[:, index]) if flow_held else (starts[old], found.boxes[index])
+                path = _blend(*ends, times)
                 piece = Piece(frames[1:], path[1:])
             elif score >= MIN_START_SCORE:
                 path = back[:, index]
@@ -124,15 +137,17 @@ class TrackletBuilder:
             still_open.append(tracklet)
         self._open = still_open
 
-    def _affinity(self, onward: Array, back: Array, seen: Sightings, size: Size) -> Array:
+    def _affinity(self, overlap: Array, seen: Sightings) -> Array:
         if not self._open:
-            return np.zeros((0, back.shape[1]))
-        overlaps = iou(clipped(onward, *size)[:, :, None], clipped(back, *size)[:, None])
-        overlap = (overlaps.mean(axis=0) + overlaps.max(axis=0)) / 2
+            return overlap
         likeness = np.array([t.look for t in self._open]) @ seen.looks.T
         other_class = np.array([t.label for t in self._open])[:, None] != seen.found.classes
         affinity = overlap + LOOK_WEIGHT * (likeness - USUAL_LIKENESS)
         affinity -= OTHER_CLASS_COST * other_class + DOUBT_COST * (1 - seen.found.scores)
+        rivalry = (overlap > RIVAL_OVERLAP) & (~other_class | (overlap > 0.3))
+        rivalry &= seen.found.scores >= MIN_START_SCORE
+        unrivalled = rivalry & (rivalry.sum(axis=0) + rivalry.sum(axis=1, keepdims=True) == 2)
+        affinity[unrivalled & (affinity > UNRIVALLED_AFFINITY)] += 1
         return np.where(overlap > 0.1, affinity, 0)
 
     def _record_camera(self, frames: Array, steps: list[Step], scale: Array, size: Size) -> None:
