@@ -6,11 +6,15 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from i2vcli.errors import I2VError as I2VError
+    from i2vcli.evaluation.relation_report import evaluate_relations as evaluate_relations
+    from i2vcli.evaluation.tracking_report import evaluate_tracking as evaluate_tracking
     from i2vcli.graph.io import read_graph as read_graph
     from i2vcli.graph.io import write_graph as write_graph
     from i2vcli.graph.model import SceneGraph as SceneGraph
     from i2vcli.pipeline.run import Pipeline as Pipeline
     from i2vcli.pipeline.run import infer as infer
+    from i2vcli.rcb.mining.build import build_rcb as build_rcb
+    from i2vcli.training.sgg import train_sgg as train_sgg
 
 __version__ = "0.1.0"
 
@@ -23,8 +27,12 @@ _HOMES = {
     "I2VError": "errors",
     "Pipeline": "pipeline.run",
     "SceneGraph": "graph.model",
+    "build_rcb": "rcb.mining.build",
+    "evaluate_relations": "evaluation.relation_report",
+    "evaluate_tracking": "evaluation.tracking_report",
     "infer": "pipeline.run",
     "read_graph": "graph.io",
+    "train_sgg": "training.sgg",
     "write_graph": "graph.io",
 }
 

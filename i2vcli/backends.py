@@ -7,6 +7,7 @@ A backend is a class named by an entry point in the group `i2v.KIND`. It has a p
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
@@ -15,17 +16,29 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from pydantic import ValidationError
 
-from i2vcli.documents import faults_of
+from i2vcli.documents import Strict, faults_of
 from i2vcli.errors import I2VError, UsageError, first_line, suggest
 
 if TYPE_CHECKING:
+    from i2vcli.facts.samples import Samples
     from i2vcli.graph.boxes import Array
     from i2vcli.graph.model import SceneGraph, Track
+    from i2vcli.graph.pictures import LabelledPicture
     from i2vcli.rcb.base import Entry
     from i2vcli.rcb.matching import Matcher, Matches
     from i2vcli.video.frame import Frame
 
-KINDS = ("detectors", "trackers", "reasoners", "exporters")
+KINDS = ("detectors", "trackers", "relations", "reasoners", "datasets", "exporters")
+
+
+class Optionless:
+    """A base for backends that have nothing to set."""
+
+    class Options(Strict):
+        pass
+
+    def __init__(self, options: Options) -> None:
+        self.options = options
 
 
 @dataclass
@@ -61,6 +74,28 @@ class Tracker(Protocol):
     def track(self, frames: Iterable[Frame], detector: Detector) -> Tracking: ...
 
 
+class RelationModel(Protocol):
+    """Scores static relations. Rules know them as `learned.PREDICATE`."""
+
+    predicates: Sequence[str]  # Those that it was trained on; it may score others too.
+    labels: Sequence[str]
+
+    def embed(self, samples: Samples) -> Array:
+        """(N, D): whatever `scores` needs to know of each sample."""
+
+    def scores(self, embeddings: Array, predicates: Sequence[str]) -> Array:
+        """(N, P), from 0 to 1."""
+
+
+class Dataset(Protocol):
+    usual_file: str  # What to look for when a folder is given.
+
+    def claims(self, data: Any) -> bool:
+        """Whether this parsed JSON or YAML is in the reader's format."""
+
+    def read(self, data: Any, path: Path) -> Iterator[LabelledPicture]: ...
+
+
 class Reasoner(Protocol):
     def reason(self, matcher: Matcher, wanted: Sequence[Entry]) -> Iterator[Matches]:
         """Find the wanted rules' predicates among the objects or pairs that the matcher holds."""
@@ -94,6 +129,13 @@ def backend_class(kind: str, name: str) -> Any:
     return backend
 
 
+def working(kind: str) -> Iterator[tuple[str, Any]]:
+    """The backends that load: a broken plugin breaks only itself."""
+    for name in installed(kind):
+        with suppress(I2VError):
+            yield name, backend_class(kind, name)
+
+
 def create(kind: str, name: str, options: Mapping[str, Any] = {}, **offered: Any) -> Any:
     """Build a backend. Of `offered`, it gets the values that its options have a field for."""
     backend = backend_class(kind, name)
@@ -111,11 +153,7 @@ def detector_for(source: str) -> str:
     """The plugin of this name, or else the one that claims this model name, folder or file."""
     if source in installed("detectors"):
         return source
-    for name in installed("detectors"):
-        try:
-            backend = backend_class("detectors", name)
-        except I2VError:
-            continue
+    for name, backend in working("detectors"):
         if hasattr(backend, "claims") and backend.claims(source):
             return name
     raise UsageError(

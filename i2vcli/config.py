@@ -32,11 +32,11 @@ def checked(model: type[Settings], values: dict[str, Any]) -> Settings:
 
 
 def load_settings(
-    model: type[Settings], command: str, config: Path | None, flags: dict[str, Any]
+    model: type[Settings], command: str, config: Path | None, flags: dict[str, Any], *, local: bool = True
 ) -> dict[str, Any]:
     """The keys that the files and flags set for this command; a flag of None sets nothing."""
     values: dict[str, Any] = {}
-    for path in (LOCAL_CONFIG if LOCAL_CONFIG.is_file() else None, config):
+    for path in (LOCAL_CONFIG if local and LOCAL_CONFIG.is_file() else None, config):
         if path is not None:
             values |= _file_values(model, command, read_yaml(path))
     return values | {key: value for key, value in flags.items() if value is not None}
@@ -70,6 +70,6 @@ def _beside(folder: Path, key: str, value: Any) -> Any:
         return [_beside(folder, key, item) for item in value]
     if isinstance(value, Path):
         return folder / value.expanduser()
-    if key in ("detector", "backbone", "words") and (folder / value).exists():  # A name or a path.
+    if key in ("detector", "backbone", "words") and value and (folder / value).exists():  # A name or a path.
         return str(folder / value)
     return value

@@ -94,6 +94,10 @@ def replacing(path: Path) -> Iterator[Path]:
         raise I2VError(f"{path}: cannot write: {error.strerror}. Try another place.") from error
 
 
-def write_text(path: Path, text: str) -> None:
+def write_bytes(path: Path, content: bytes) -> None:
     with replacing(path) as scratch:
-        scratch.write_text(text, encoding="utf-8", newline="")
+        scratch.write_bytes(content)
+
+
+def write_text(path: Path, text: str) -> None:
+    write_bytes(path, text.encode())

@@ -16,7 +16,8 @@ rules:
   - infer: ride
     inverse: ridden by
     subject: person
-    while: [astride, {measure: relative speed, under: 1.0, soft: 0.2}]
+    object: mount
+    while: [{all: [astride, {any: [learned.ride, learned.on, learned.sit on]}], smooth: 0.6s}, {measure: relative speed, under: 1.3, soft: 0.2}]
     max_gap: 1s
     hides: [next to, move with, follow, pass, approach, move away, meet, sit on]
     examples:
@@ -44,8 +45,10 @@ rules:
           - {measure: size ratio, under: 2.0, soft: 0.15}
           - {not: moving}
   - infer: sit on
-    show: ranked
-    while: [resting on, {measure: aspect, over: 0.75, under: 2.0, soft: 0.1}]
+    subject: creature
+    object: seat
+    while: [{all: [resting on, learned.sit on, {measure: aspect, over: 0.75, under: 1.9, soft: 0.1}]}]
+    for: 1s
     hides: [next to]
     examples:
       - {subject: &seated {size: [0.8, 1.3], path: [[5, 6]]}, object: &couch {label: couch, size: [2.2, 1], path: [[5, 6]]}}
@@ -73,10 +76,13 @@ rules:
           - {measure: size ratio, over: 1.2, under: 14, soft: 0.2}
           - {measure: nearer, over: -0.1, soft: 0.05}
   - infer: hold
-    show: ranked
     inverse: held by
-    while: [in hand, {measure: relative speed, under: 1.0, soft: 0.2}]
-    weight: 0.8
+    subject: person
+    object: [belonging, not tie, not backpack]
+    while:
+      - all: [in hand, learned.hold, {measure: object.size, over: 0.015}]
+      - {measure: relative speed, under: 1.0, soft: 0.2}
+    for: 1s
     examples:
       - {subject: &still {path: [[5, 6]]}, object: {label: cup, size: [0.2, 0.2], path: [[5.25, 5.1]]}}
       - {fires: false, subject: *still, object: {label: cup, size: [0.2, 0.2], path: [[7, 5.1]]}}

@@ -22,10 +22,11 @@ rules:
       - any: [on the go, 0.1]
       - {not: {fact: hurrying, weight: 0.7}}
       - {not: mounted}
-      - any: [{measure: aspect, over: 1.4, soft: 0.25}, 0.2]
+      - any: [{measure: aspect, over: 1, soft: 0.25}, 0.2]
     examples:
       - {subject: {path: [[2, 6], [7, 6]]}}
-      - {fires: false, subject: {path: [[2, 6]]}}
+      - {score: 0.7, subject: {path: [[2, 6], [5, 6]]}}
+      - {fires: false, score: 0.3, subject: {path: [[2, 6]]}}
   - infer: stand
     aliases: [standing]
     show: never
@@ -34,55 +35,69 @@ rules:
       - any: [at rest, 0.35]
       - {not: {fact: mounted, weight: 0.7}}
       - any: [{measure: aspect, over: 1.4, soft: 0.25}, 0.35]
+    examples:
+      - {score: 0.7, subject: {path: [[2, 6]]}}
+      - {fires: false, subject: {path: [[2, 6], [7, 6]]}}
   - infer: sit
     aliases: [sitting]
     show: never
     subject: person
     while:
       - any: [at rest, 0.3]
-      - {measure: aspect, under: 1.4, soft: 0.3}
+      - {measure: aspect, under: 1.8, soft: 0.3}
       - {not: {fact: mounted, weight: 0.7}}
     weight: 0.8
+    examples:
+      - {subject: {size: [1, 1.1], path: [[2, 6]]}}
+      - {fires: false, score: 0.3, subject: {path: [[2, 6]]}}
   - {infer: lie, aliases: [lying], show: never, subject: person, while: [at rest, {measure: aspect, under: 0.55}]}
-  - {infer: run, aliases: [running], show: never, subject: person, while: [hurrying, {not: mounted}]}
+  - infer: run
+    aliases: [running]
+    show: never
+    subject: person
+    while: [hurrying, {not: mounted}]
+    examples:
+      - {lasts: 3s, score: 0.7, subject: {path: [[2, 6], [14, 6]]}}
+      - {fires: false, score: 0.3, subject: {path: [[2, 6], [7, 6]]}}
 
   - each:
       habit:
         - {who: grazer, share: 1.0}
-        - {who: prowler, share: 0.7}
-        - {who: lounger, share: 0.6}
+        - {who: prowler, share: 1}
+        - {who: lounger, share: 0.87}
         - {who: sitter, share: 0.2}
         - {who: fowl, share: 1.0}
     infer: stand
     show: never
     subject: $who
-    while: [{any: [at rest, 0.4]}, {any: [{measure: aspect, over: 0.55, soft: 0.1}, 0.3]}]
+    while: [{any: [at rest, 0.4]}, {any: [{measure: aspect, over: 0.55, soft: 0.06}, 0.3]}]
     weight: $share
   - each:
       habit:
-        - {who: grazer, share: 0.8}
+        - {who: grazer, share: 1}
         - {who: prowler, share: 1.0}
         - {who: lounger, share: 0.6}
         - {who: sitter, share: 0.7}
-        - {who: fowl, share: 0.7}
+        - {who: fowl, share: 1}
     infer: walk
     show: never
     subject: $who
-    while: [{any: [on the go, 0.15]}, {not: {fact: hurrying, weight: 0.6}}]
+    while: [{any: [on the go, 0.15]}, {not: {fact: hurrying, weight: 0.41}}]
     weight: $share
   - each:
       habit:
-        - {who: prowler, share: 0.2}
+        - {who: prowler, share: 0.14}
         - {who: lounger, share: 0.4}
         - {who: sitter, share: 1.0}
     infer: sit
     show: never
     subject: $who
-    while: [{any: [at rest, 0.3]}, {any: [{measure: aspect, over: 0.8, soft: 0.2}, 0.4]}]
+    while: [{any: [at rest, 0.3]}, {any: [{measure: aspect, over: 0.45, soft: 0.2}, 0.4]}]
     weight: $share
   - each:
       habit:
         - {who: grazer, share: 0.3}
+        - {who: cow, share: 0.5}
         - {who: prowler, share: 0.5}
         - {who: lounger, share: 1.0}
         - {who: sitter, share: 0.5}
@@ -94,23 +109,23 @@ rules:
   - infer: run
     show: never
     subject: [grazer, prowler, lounger, sitter]
-    while: [{measure: pace, over: 1.6, soft: 0.5}]
+    while: [{measure: pace, over: 2, soft: 0.8}]
     weight: 0.7
   - infer: jump
     aliases: [jumping]
     show: never
     subject: [creature, two wheeler, board]
-    while: [{measure: restlessness, over: 0.6, soft: 0.15}, {measure: pace, over: 0.8, soft: 0.3}]
+    while: [{measure: restlessness, over: 0.45, soft: 0.15}, {measure: pace, over: 0.8, soft: 0.3}]
     weight: 0.25
-  - {infer: creep, aliases: [creeping], show: never, subject: crawler, while: [{any: [on the go, 0.4]}], weight: 0.8}
+  - {infer: creep, aliases: [creeping], show: never, subject: crawler, while: [{any: [on the go, 0.58]}], weight: 0.8}
   - {infer: lie, show: never, subject: crawler, while: [{any: [at rest, 0.4]}], weight: 0.8}
   - {infer: swim, aliases: [swimming], show: never, subject: swimmer, while: [0.9]}
   - {infer: swim, show: never, subject: [turtle, crocodile, duck], while: [0.25]}
-  - {infer: fly, aliases: [flying], show: never, subject: airplane, while: [{any: [on the go, 0.6]}]}
-  - {infer: fly, show: never, subject: bird, while: [{measure: pace, over: 1.2, soft: 0.5}], weight: 0.6}
+  - {infer: fly, aliases: [flying], show: never, subject: airplane, while: [{any: [on the go, 0.87]}]}
+  - {infer: fly, show: never, subject: bird, while: [{measure: pace, over: 1.5, soft: 0.5}], weight: 0.28}
   - {infer: move, show: never, subject: [vehicle, not airplane], while: [{any: [on the go, 0.5]}], weight: 0.9}
   - {infer: move, show: never, subject: airplane, while: [0.2]}
-  - {infer: stop, aliases: [stopped], show: never, subject: [cabin, not airplane], while: [{any: [at rest, 0.45]}], weight: 0.9}
+  - {infer: stop, aliases: [stopped], show: never, subject: [cabin, not airplane], while: [{any: [at rest, 0.45]}], weight: 1}
   - {infer: stop, show: never, subject: [two wheeler, airplane], while: [{any: [at rest, 0.2]}], weight: 0.4}
   - infer: passive
     description: It has no gait of its own, so its place is told without one.

@@ -4,26 +4,26 @@ rules:
   - infer: closing in
     show: never
     while:
-      - {measure: closing speed, over: 0.4, soft: 0.18}
-      - any: [{measure: heading, over: 0.4, soft: 0.2}, 0.15]
+      - {measure: closing speed, over: 0.4, soft: 0.29}
+      - any: [{measure: heading, over: 0.4, soft: 0.2}, 0.32]
   - infer: drawing off
     show: never
     while:
-      - {measure: closing speed, under: -0.4, soft: 0.18}
-      - any: [{measure: heading, under: -0.4, soft: 0.2}, 0.15]
+      - {measure: closing speed, under: -0.22, soft: 0.29}
+      - any: [{measure: heading, under: -0.4, soft: 0.32}, 0.15]
   - infer: going by
     show: never
     while:
       - {measure: side change, over: -0.5, soft: 0.2}
-      - any: [{measure: speed ratio, over: 1.0, soft: 0.3}, 0.2]
+      - any: [{measure: speed ratio, over: 1.2, soft: 0.19}, 0.42]
       - {not: mounting}
   - infer: in step
     show: never
     while:
       - {measure: distance, under: 3.0, soft: 1.0}
-      - {measure: relative speed, under: 0.7, soft: 0.3}
-      - any: [{measure: alignment, over: 0.5, soft: 0.2}, 0.3]
-      - {measure: size ratio, over: 0.6, under: 1.7, soft: 0.12}
+      - {measure: relative speed, under: 0.7, soft: 0.48}
+      - any: [{measure: alignment, over: 0.5, soft: 0.2}, 0.9]
+      - {measure: size ratio, over: 0.34, under: 2.1, soft: 0.12}
       - {not: mounting}
 
   - each:
@@ -39,7 +39,7 @@ rules:
       path:
         - {path: toward, fact: closing in, share: 0.35}
         - {path: away, fact: drawing off, share: 0.35}
-        - {path: past, fact: going by, share: 0.5}
+        - {path: past, fact: going by, share: 0.72}
     infer: $word$path
     show: ranked
     sequence: [{fact: $fact, for: 0.5s}]

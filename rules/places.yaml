@@ -6,7 +6,7 @@ rules:
     show: never
     while:
       - {measure: rightward, under: -0.55, soft: 0.18}
-      - {not: {measure: nearer, over: 0.9, soft: 0.3, weight: 0.5}}
+      - {not: {measure: nearer, over: 0.9, soft: 0.3, weight: 0.34}}
       - {not: {measure: nearer, under: -0.9, soft: 0.3, weight: 0.5}}
   - {infer: right side, show: never, while: [{fact: left side, swap: true}]}
   - infer: near side
@@ -14,29 +14,56 @@ rules:
     show: never
     while:
       - any:
-          - {measure: nearer, over: 0.35, soft: 0.18, weight: 0.8}
-          - {product: [{measure: heading, under: -0.7, soft: 0.15}, {measure: alignment, over: 0.5, soft: 0.2}], weight: 0.5}
-          - 0.1
+          - {measure: nearer, over: 0.35, soft: 0.07, weight: 0.8}
+          - {product: [{measure: heading, under: -0.88, soft: 0.15}, {measure: alignment, over: 0.5, soft: 0.2}], weight: 0.5}
+          - product: [{measure: nearer, over: 0.1, soft: 0.04}, {measure: gap, under: 0.0, soft: 0.15}]
+            weight: 0.72
+          - product: [{measure: nearer, over: 0.08, soft: 0.1}, {measure: size ratio, over: 1.3, soft: 0.2}]
+            weight: 0.4
+          - {product: [learned.in front of, {fact: learned.behind, swap: true}], weight: 0.5}
+          - 0.07
       - {not: mounting}
   - {infer: far side, show: never, while: [{fact: near side, swap: true}]}
   - infer: close side
     show: never
     weight: 0.45
     while:
-      - {measure: distance, under: 1.7, soft: 0.5}
+      - {measure: distance, under: 1.3, soft: 0.5}
       - any: [{measure: relative speed, under: 0.5, soft: 0.2}, 0.4]
+      - any: [learned.next to, 0.7]
       - {not: mounting}
+  - infer: close side
+    description: Aircraft count as side by side at a distance that walkers would not.
+    show: never
+    subject: airplane
+    while: [{measure: gap, under: 0.88, soft: 0.2}, {measure: size ratio, over: 0.65, under: 1.5, soft: 0.1}]
   - infer: top side
     show: never
     while:
       - any:
           - astride
-          - {product: [{measure: headroom, over: 0.8, soft: 0.25}, {measure: nearer, under: -0.4, soft: 0.2}, {measure: rightward, over: -0.7, under: 0.7, soft: 0.2}], weight: 0.3}
+          - {product: [learned.on, overlapping], weight: 0.3}
+          - {product: [{measure: headroom, over: 0.8, soft: 0.25}, {measure: nearer, under: -0.4, soft: 0.2}, {measure: rightward, over: -0.88, under: 0.7, soft: 0.32}], weight: 0.43}
   - {infer: under side, show: never, while: [{fact: top side, swap: true}]}
+  - infer: shifting
+    description: Their places change, or they travel as one; no camera's motion fakes that.
+    show: never
+    while: [{any: [{measure: relative speed, over: 0.12, soft: 0.05}, mounting, {fact: same direction, weight: 0.6}, 0.4], smooth: 2s}]
   - {infer: mounting, show: never, while: [{any: [astride, {fact: astride, swap: true}]}]}
 
   - each:
-      gait: [stand, sit, lie, walk, run, jump, creep, swim, fly, move, stop]
+      gait:
+        - {gait: stand, bearing: 1}
+        - {gait: sit, bearing: 1}
+        - {gait: lie, bearing: 1}
+        - {gait: stop, bearing: 1}
+        - {gait: walk, bearing: shifting}
+        - {gait: run, bearing: shifting}
+        - {gait: jump, bearing: shifting}
+        - {gait: creep, bearing: shifting}
+        - {gait: move, bearing: shifting}
+        - {gait: swim, bearing: 1}
+        - {gait: fly, bearing: 1}
       place: &places
         - {place: left of, side: left side}
         - {place: right of, side: right side}
@@ -47,7 +74,7 @@ rules:
         - {place: beneath, side: under side}
     infer: $gait $place
     show: ranked
-    while: [subject.$gait, $side]
+    while: [{fact: subject.$gait, smooth: 1s}, {fact: $side, smooth: 1s}, $bearing]
     max_gap: 1s
     examples:
       - {infer: walk left of, subject: {path: [[1, 6], [6, 6]]}, object: {path: [[9, 6]]}}
@@ -57,7 +84,7 @@ rules:
   - each: {place: *places}
     infer: $place
     show: ranked
-    while: [subject.passive, $side]
+    while: [subject.passive, {fact: $side, smooth: 1s}]
     weight: 0.7
     max_gap: 1s
     examples:
@@ -73,7 +100,7 @@ rules:
     examples:
       - {infer: sit above, subject: {path: [[5, 5.6]]}, object: {label: horse, size: [2.4, 1.7], path: [[5, 6.3]]}}
       - {infer: sit above, fires: false, subject: {path: [[8, 6.3]]}, object: {label: horse, size: [2.4, 1.7], path: [[5, 6.3]]}}
-  - each: {within: [{gait: sit, share: 0.7}, {gait: stand, share: 0.1}, {gait: lie, share: 0.05}]}
+  - each: {within: [{gait: sit, share: 1}, {gait: stand, share: 0.1}, {gait: lie, share: 0.05}]}
     infer: $gait inside
     show: ranked
     subject: creature
@@ -87,15 +114,15 @@ rules:
 
   - each:
       compared:
-        - {word: larger, by: {measure: size ratio, over: 1.5, soft: 0.18}}
-        - {word: taller, by: {measure: height ratio, over: 1.4, soft: 0.15}}
+        - {word: larger, by: {measure: size ratio, over: 1.5, soft: 0.11}}
+        - {word: taller, by: {measure: height ratio, over: 1.4, soft: 0.09}}
     infer: $word
     show: ranked
     while:
-      - $by
-      - any: [{measure: upward, over: -0.03, soft: 0.08}, 0.2]
+      - {all: [$by], smooth: 4s}
+      - any: [{measure: upward, over: -0.11, soft: 0.05}, 0.14]
       - {not: mounting}
-    weight: 0.55
+      - any: [{not: same kind}, 0.7]
     max_gap: 2s
     examples:
       - {score: 0.25, subject: {path: [[5, 6]]}, object: {label: dog, size: [0.9, 0.6], path: [[6, 6]]}}

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from i2vcli.cli.options import Config, Device, Rules, Seed
+from i2vcli.cli.options import Config, Device, Rules, Seed, option
 from i2vcli.cli.output import counted, say, show_table
 from i2vcli.errors import I2VError
 
@@ -17,10 +17,6 @@ if TYPE_CHECKING:
 TABLE_ROWS = 20
 
 
-def _text(metavar: str, help: str) -> object:
-    return Option(metavar=metavar, help=help)
-
-
 def infer(
     videos: Annotated[
         list[Path] | None, Argument(metavar="VIDEO...", help="Videos, pictures or folders of them.")
@@ -28,21 +24,22 @@ def infer(
     output: Annotated[
         str | None, Option("-o", "--output", metavar="PATH", help="A file, a folder, or - for stdout.")
     ] = None,
-    preset: Annotated[str | None, _text("NAME", "fast, balanced (the default) or accurate.")] = None,
-    every: Annotated[int | None, _text("N", "Detect on every Nth frame.")] = None,
-    start: Annotated[str | None, _text("TIME", "Begin here: 90, 90s or 1:30.")] = None,
-    end: Annotated[str | None, _text("TIME", "Stop here.")] = None,
-    fps: Annotated[float | None, _text("N", "The rate, if the input has none or a wrong one.")] = None,
-    detector: Annotated[str | None, _text("NAME", "A plugin, Hugging Face model or folder.")] = None,
-    classes: Annotated[str | None, _text("A,B", "Keep only these labels or groups.")] = None,
-    reasoner: Annotated[str | None, _text("A,B", "What finds relations; see `i2v plugins`.")] = None,
+    preset: Annotated[str | None, option("NAME", "fast, balanced (the default) or accurate.")] = None,
+    every: Annotated[int | None, option("N", "Detect on every Nth frame.")] = None,
+    start: Annotated[str | None, option("TIME", "Begin here: 90, 90s or 1:30.")] = None,
+    end: Annotated[str | None, option("TIME", "Stop here.")] = None,
+    fps: Annotated[float | None, option("N", "The rate, if the input has none or a wrong one.")] = None,
+    detector: Annotated[str | None, option("NAME", "A plugin, Hugging Face model or folder.")] = None,
+    classes: Annotated[str | None, option("A,B", "Keep only these labels or groups.")] = None,
+    model: Annotated[Path | None, option("RUN", "A relation model from train-sgg.")] = None,
+    reasoner: Annotated[str | None, option("A,B", "What finds relations; see `i2v plugins`.")] = None,
     rules: Rules = None,
-    tracks: Annotated[Path | None, _text("PATH", "Given tracks: i2v, VidVRD, VidOR or MOT.")] = None,
+    tracks: Annotated[Path | None, option("PATH", "Given tracks: i2v, VidVRD, VidOR or MOT.")] = None,
     all_relations: Annotated[
         bool, Option("--all-relations", help="Keep the long ranked list that benchmarks score.")
     ] = False,
-    format: Annotated[str | None, _text("NAME", "json (the default) or vidvrd.")] = None,
-    render: Annotated[Path | None, _text("MP4", "Also draw the graph on the video.")] = None,
+    format: Annotated[str | None, option("NAME", "json (the default) or vidvrd.")] = None,
+    render: Annotated[Path | None, option("MP4", "Also draw the graph on the video.")] = None,
     config: Config = None,
     device: Device = None,
     seed: Seed = None,
@@ -60,6 +57,7 @@ def infer(
         fps=fps,
         detector=detector,
         classes=classes,
+        model=model,
         reasoner=reasoner,
         rules=rules or None,
         all_relations=all_relations or None,

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from i2vcli import __version__
-from i2vcli.cli import build_rcb, evaluate, infer, plugins, rules
+from i2vcli.cli import build_rcb, evaluate, infer, plugins, rules, train_sgg
 from i2vcli.cli.output import say
 from i2vcli.errors import I2VError
 
@@ -23,6 +23,7 @@ app = typer.Typer(
 )
 app.command()(infer.infer)
 app.command()(evaluate.evaluate)
+app.command()(train_sgg.train_sgg)
 app.command()(build_rcb.build_rcb)
 app.command()(plugins.plugins)
 app.add_typer(rules.app, name="rules")

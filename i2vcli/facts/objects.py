@@ -23,7 +23,8 @@ BORDER = 0.006
 class Objects(Cells):
     """Speeds are in sizes a second. A size is the root of the box's area."""
 
-    def __init__(self, graph: SceneGraph) -> None:
+    def __init__(self, graph: SceneGraph, *, from_footage: bool = True) -> None:
+        self.from_footage = from_footage
         self.video = video = graph.video
         clock = Clock(video)
         rows = [(track, seen) for track in graph.objects for seen in _stretches(track, video, clock)]

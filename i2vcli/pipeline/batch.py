@@ -114,7 +114,7 @@ def infer_files(
         if render:
             from i2vcli.video.render import render_graph
 
-            render_graph(graph, render, pipeline.settings.fps)
+            render_graph(graph, render)
         yield Outcome(job, graph)
     if output == STDOUT:
         sys.stdout.buffer.write(exporter.export(held, Path()).encode())

@@ -17,7 +17,7 @@ from i2vcli.rcb.matching import CONFIDENT, Learned, Matcher, Matches
 # The long list keeps scores down to this, and this many for a pair in each stretch of time.
 LEAST_RANKED, RANKED_PER_PAIR, RANKED_STRETCH_S = 0.01, 60, 20.0
 # There, a match that is shorter than this (or than its pair's time in view) ranks lower.
-LASTING_S, BREVITY_COST = 5.0, 0.5
+LASTING_S = 5.0
 # A match repeats a better one that covers this share of its time.
 REPEAT_SHARE = 0.5
 
@@ -106,7 +106,7 @@ def _candidates(matcher: Matcher, found: list[Matches], all_relations: bool) -> 
     rows = cells.row[starts]
     if all_relations:
         lasting = np.minimum(cells.lengths[rows], max(cells.clock.steps(LASTING_S), 1))
-        scores = scores * np.minimum((ends - starts) / lasting, 1) ** BREVITY_COST
+        scores = scores * np.minimum((ends - starts) / lasting, 1)
     order = np.argsort(-scores * row_trust[rows], kind="stable")
     if all_relations:
         order = order[scores[order] >= LEAST_RANKED]

@@ -12,11 +12,13 @@ import numpy as np
 
 from i2vcli import __version__, backends
 from i2vcli.config import checked, load_settings
+from i2vcli.documents import Document
 from i2vcli.errors import I2VError, UsageError, suggest
 from i2vcli.graph.camera import STILL
 from i2vcli.graph.model import MadeWith, SceneGraph, Track, VideoInfo
 from i2vcli.graph.sources import read_one
 from i2vcli.pipeline.given import GivenBoxes, cut_to, retimed
+from i2vcli.pipeline.learned import LearnedFacts
 from i2vcli.pipeline.relations import find_relations
 from i2vcli.pipeline.settings import PRESETS, InferSettings
 from i2vcli.progress import progress
@@ -39,9 +41,12 @@ class Pipeline:
         self.settings = checked(InferSettings, values)
         self.exporter: backends.Exporter = backends.create("exporters", self.settings.format)
         self.settings.all_relations |= self.exporter.needs_all_relations
-        self.rules = load_rules(self.settings.rules)
+        self.learned = LearnedFacts(self.settings.model)
+        self.rules = load_rules(self.settings.rules, self.learned.predicates)
+        if made := self.learned.own_rules(self.rules):
+            document = Document(self.settings.model or Path(), {"rules": made})
+            self.rules = load_rules(self.settings.rules, made=document)
         self.reasoners = [backends.create("reasoners", name) for name in self.settings.reasoner]
-        self.learned = None
         self._warned: set[str] = set()
 
     @cached_property
@@ -95,6 +100,7 @@ class Pipeline:
         return graph
 
     def point_out_labels(self, labels: Collection[str], cause: str) -> None:
+        self.learned.point_out_labels(labels)
         for entry, role, name in self.rules.unmet_labels(labels):
             if (key := f"{entry.where((role,))}{name}") not in self._warned:
                 self._warned.add(key)

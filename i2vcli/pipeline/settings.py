@@ -29,6 +29,7 @@ class InferSettings(RunSettings):
     tracker: str = "flow"
     tracker_options: dict[str, Any] = {}
     classes: Names | None = None
+    model: Path | None = None
     reasoner: Names = Field(["rules"], min_length=1)
     rules: OneOrMore[Path] = []
     all_relations: bool = False

@@ -38,6 +38,7 @@ class RuleBase:
     aliases: dict[str, str] = field(default_factory=dict)
     # For each predicate, its rules. It is empty where all of them are switched off.
     inferring: dict[str, list[Entry]] = field(default_factory=dict)
+    learned_uses: dict[str, list[Entry]] = field(default_factory=dict)  # By the predicate.
     _kinds: dict[str, set[str]] = field(default_factory=dict)
 
     def predicate(self, name: str) -> str:

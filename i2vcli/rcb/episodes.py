@@ -9,7 +9,7 @@ from i2vcli.graph.boxes import Array
 
 FLOOR = 0.01
 # An episode lasts while its score is above this share of its peak.
-PEAK_SHARE = 0.45
+PEAK_SHARE = 0.3
 # A chain tries this many of the next step's episodes: more finds little, and costs its square.
 BRANCHES = 3
 

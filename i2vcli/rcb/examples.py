@@ -47,7 +47,7 @@ def _judged(entry: Entry, example: Example, base: RuleBase, learned: Learned | N
         base = replace(base, zones=base.zones | {zone: example.zone})
     elif zone and zone not in base.zones:
         return False, 'the rule holds for any zone. Give the example a "zone" with its corners'
-    objects = Objects(staged(filter(None, (example.subject, example.object)), example.lasts))
+    objects = Objects(staged(filter(None, (example.subject, example.object)), example.lasts), from_footage=False)
     matcher = Matcher(base, objects, learned)
     if entry.on_pairs:
         matcher = matcher.for_pairs(Pairs(objects, np.array([0]), np.array([1])))

@@ -1,6 +1,8 @@
 """Reads rule files into one base, and lists every mistake in them at once."""
 
+import logging
 from collections.abc import Collection, Iterator, Sequence
+from difflib import get_close_matches
 from functools import cache
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
@@ -18,18 +20,25 @@ from i2vcli.rcb.families import members
 from i2vcli.rcb.model import Condition, Rule, RuleFile
 from i2vcli.rcb.vocabulary import SHIPPED
 
+log = logging.getLogger("i2v")
 SUFFIXES = (".yaml", ".yml")
 MAX_RULES = 20_000
-MAX_CHAIN = 16  # Rules built on rules.
+# Keys from a rule down to a built-in fact, through the rules between. Matching recurses so deep.
+MAX_DEPTH = 120
 MAX_FAULTS = 200
 _shipped_yaml = cache(read_yaml)
 
 
-def load_rules(paths: Sequence[Path] = (), learned: Collection[str] | None = None) -> RuleBase:
-    """The shipped rules, then the user's. `learned` are the static model's predicates."""
+def load_rules(paths: Sequence[Path] = (), learned: Collection[str] | None = None, made: Document | None = None) -> RuleBase:
+    """The shipped rules, then the user's. `learned` are the static model's predicates.
+
+    `made` holds rules that no one wrote: those that show what a user's model learned.
+    """
     loader = _Loader(learned)
     for file in files_in(SHIPPED, SUFFIXES):
         loader.add(_shipped_yaml(file), shipped=True)
+    if made:
+        loader.add(made, shipped=True)
     for file in rule_files(paths):
         try:
             loader.add(read_yaml(file), shipped=False)
@@ -170,9 +179,10 @@ class _Loader:
             self.fault(culprit.where(), f"rules build on each other: {chain}. Break the cycle.")
         depths: dict[Entry, int] = {}
         for entry in order:
-            depths[entry] = 1 + max((depths.get(used, 0) for used in uses[entry]), default=0)
-            if depths[entry] == MAX_CHAIN + 1:
-                self.fault(entry.where(), f"rules build on rules over {MAX_CHAIN} deep. Flatten them.")
+            below = max((depths.get(used, 0) for used in uses[entry]), default=0)
+            depths[entry] = below + max((len(at) for at, _ in entry.rule.leaves()), default=0)
+            if below <= MAX_DEPTH < depths[entry]:
+                self.fault(entry.where(), "rules build on rules too deeply. Flatten them.")
             rule, leaves = entry.rule, [leaf for _, leaf in entry.rule.leaves()]
             entry.on_pairs = bool(rule.object or rule.symmetric or rule.inverse)
             entry.on_pairs |= any(map(base.needs_pair, leaves))
@@ -194,10 +204,7 @@ class _Loader:
             if leaf.measure and name not in OBJECT_MEASURES and name not in PAIR_MEASURES:
                 unknown(place, "measure", name, [*OBJECT_MEASURES, *PAIR_MEASURES])
             elif not leaf.measure and name.startswith(LEARNED):
-                if not entry.shipped and self.learned is not None:
-                    known = [LEARNED + predicate for predicate in self.learned]
-                    if name not in known:
-                        unknown(place, "fact", name, known)
+                self.check_learned(entry, place, name.removeprefix(LEARNED))
             elif not leaf.measure and name not in facts:
                 prefixed = [f"{who}.{fact}" for who in ("subject", "object") for fact in facts]
                 unknown(place, "fact", name, prefixed if "." in name else facts)
@@ -212,6 +219,17 @@ class _Loader:
             self.fault(entry.where(("zone",)), 'the rule never uses its zone. Add "in zone".')
         elif entry.zoned and not (self.zone_names or entry.shipped):
             self.fault(entry.where(), 'the rule needs a zone. Add one under "zones:".')
+
+    def check_learned(self, entry: Entry, place: Place, predicate: str) -> None:
+        """A word that is new to the model can be scored, but a near miss is a slip of the pen."""
+        self.base.learned_uses.setdefault(predicate, []).append(entry)
+        if entry.shipped or self.learned is None or predicate in self.learned:
+            return
+        cause = f'the relation model was not trained on "{predicate}"'
+        if near := get_close_matches(predicate, self.learned, n=1, cutoff=0.75):
+            self.fault(entry.where(place), f'{cause}. Did you mean "{LEARNED}{near[0]}"?')
+        else:
+            log.warning(f"{entry.where(place)}: {cause}, and scores it from the word alone.")
 
 
 def _or_blank(written: Any) -> Condition:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from i2vcli.facts.cells import Cells, means
 from i2vcli.facts.measures import OBJECT_MEASURES, PAIR_MEASURES
 from i2vcli.facts.objects import Objects
 from i2vcli.facts.pairs import Pairs, pair_batches
+from i2vcli.facts.samples import Samples
 from i2vcli.graph.boxes import Array
 from i2vcli.rcb.base import LEARNED, Entry, RuleBase
 from i2vcli.rcb.episodes import Episodes, chain, find_episodes
@@ -24,8 +26,17 @@ FLICKER_S = 0.2  # A dip this short does not end a step.
 # Without `soft`, a threshold is this gradual, as a share of its value.
 SOFTNESS, LEAST_SOFT = 0.15, 0.02
 
-# For a batch of pairs, the static model's scores (cells,) of any predicate.
-Learned = Callable[[Pairs], Callable[[str], Array]]
+
+class Learned(Protocol):
+    """The static model."""
+
+    @property
+    def model(self) -> Any: ...
+
+    def embedded(self, model: Any, pairs: Pairs, rows: Array) -> tuple[Samples, Array]: ...
+
+    def scores(self, pairs: Pairs, rows: Array, predicate: str) -> Array:
+        """For each cell; 0 outside the rows that are asked for."""
 
 
 @dataclass
@@ -43,8 +54,7 @@ class Matcher:
         self.cells: Cells = objects
         self.pairs: Pairs | None = None
         self._solo = self
-        self._model = learned
-        self._learned: Callable[[str], Array] | None = None
+        self.learned_facts = learned
         self._scores: dict[tuple[str, ...], Array] = {}
         self._label_fits: dict[tuple[str, ...], Array] = {}
         self._labels, self._label_of_row = np.unique(objects.labels, return_inverse=True)
@@ -110,6 +120,8 @@ class Matcher:
         scores = self._plain_scores(condition, zone)
         if condition.swap and self.pairs is not None:
             scores = self.pairs.swapped(scores)
+        if condition.smooth:
+            scores = self.cells.averaged(scores, condition.smooth / 2).clip(0, 1).astype(np.float32)
         if condition.for_:
             clock = self.cells.clock
             held = find_episodes(scores, self.cells, clock.steps(condition.for_), clock.steps(FLICKER_S))
@@ -174,10 +186,11 @@ class Matcher:
         return self._cached(("anyone", name, zone or ""), compute)
 
     def learned(self, predicate: str) -> Array:
-        if self._model is None or self.pairs is None:
+        """Only for the pairs that some rule could use it on."""
+        if self.learned_facts is None or self.pairs is None:
             return self._nothing()
-        self._learned = self._learned or self._model(self.pairs)
-        return self._learned(predicate)
+        rows = np.any([self.rows_for(e) for e in self.base.learned_uses[predicate]], axis=0)
+        return self.learned_facts.scores(self.pairs, rows, predicate)
 
     def _inferred(self, entry: Entry, zone: str | None) -> Array:
         """A rule's conclusion as a fact for other rules."""

@@ -43,6 +43,7 @@ class Condition(Strict):
     over: float | None = None
     under: float | None = None
     soft: float | None = Field(None, gt=0, description="How gradual the threshold is.")
+    smooth: Seconds | None = Field(None, gt=0, description="Average the score over this long.")
     swap: bool = Field(False, description="With subject and object changing places.")
     for_: Seconds | None = Field(None, alias="for", description="It must hold this long.")
     weight: Fraction = 1.0

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -93,6 +94,17 @@ class Video:
             raise UsageError(
                 f"{self.path}: no frame between --start and --end. It lasts {length_s:.1f} s."
             )
+
+    def frames_of(self, info: VideoInfo, first: int, end: int) -> Iterator[Frame]:
+        """The frames [first, end) of a graph's video, at the size that its boxes are in."""
+        times = info.frame_times()
+        same_clock = info.timestamps or math.isclose(info.fps, self.fps)  # Not so after --fps.
+        start_s = max(times[first] - STEADY_WITHIN_S, 0) if same_clock else 0
+        for frame in self.frames(start_s):
+            if frame.index >= end:
+                return
+            if frame.index >= first:
+                yield replace(frame, size=(info.width, info.height))
 
     def info(self) -> VideoInfo:
         times, fps = np.array(self._times), self.fps

@@ -65,12 +65,12 @@ def _tag(pixels: Array, text: str, x: int, y: int, colour: Colour, zoom: float) 
     cv2.putText(pixels, text, (x + 2, y - descent), *style, (0, 0, 0), 1, cv2.LINE_AA)
 
 
-def render_graph(graph: SceneGraph, output: Path, fps: float | None = None) -> None:
+def render_graph(graph: SceneGraph, output: Path) -> None:
     """Draws the analysed frames, each for as long as the input shows it."""
     info = graph.video
     if not info.path:
         raise I2VError(f"{output}: the graph names no video to draw on. Give the video too.")
-    video, times = Video(Path(info.path), fps), info.frame_times()
+    video, times = Video(Path(info.path)), info.frame_times()
     first, last = info.analysed
     longer = max(video.size)
     zoom = min(max(longer, MIN_SIDE), MAX_SIDE) / longer
@@ -94,12 +94,11 @@ def render_graph(graph: SceneGraph, output: Path, fps: float | None = None) -> N
                 packet.duration = durations.pop(packet.pts)  # Or the last frame would be cut short.
                 container.mux(packet)
 
-        for frame in video.frames(max(times[first] - 0.002, 0), times[last] + 0.002):
-            if first <= frame.index < last:
-                pixels = painter.paint(frame.rgb((width, height)).copy(), frame.index)
-                picture = av.VideoFrame.from_ndarray(pixels, "rgb24")
-                picture.pts, picture.time_base = ticks[frame.index], _TICK
-                durations[picture.pts] = ticks[frame.index + 1] - ticks[frame.index]
-                write(picture)
-                done(frame.index - first)
+        for frame in video.frames_of(info, first, last):
+            pixels = painter.paint(frame.rgb((width, height)).copy(), frame.index)
+            picture = av.VideoFrame.from_ndarray(pixels, "rgb24")
+            picture.pts, picture.time_base = ticks[frame.index], _TICK
+            durations[picture.pts] = ticks[frame.index + 1] - ticks[frame.index]
+            write(picture)
+            done(frame.index - first)
         write(None)

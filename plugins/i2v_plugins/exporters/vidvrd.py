@@ -6,23 +6,17 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from i2vcli.documents import Strict
+from i2vcli.backends import Optionless
 from i2vcli.graph.model import SceneGraph
 from i2vcli.rcb.vocabulary import vocabulary
 
 
-class VidVrdExporter:
+class VidVrdExporter(Optionless):
     """VidVRD predictions: the best 200 relations of each video, in that benchmark's words."""
 
     suffix = ".vidvrd.json"
     needs_all_relations = True
     holds_many = True
-
-    class Options(Strict):
-        pass
-
-    def __init__(self, options: Options) -> None:
-        pass
 
     def export(self, graphs: Mapping[str, SceneGraph], folder: Path) -> str:
         # Joined as text, since the boxes of a whole benchmark as Python lists take gigabytes.

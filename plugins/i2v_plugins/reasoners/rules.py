@@ -2,19 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from i2vcli.documents import Strict
+from i2vcli.backends import Optionless
 from i2vcli.rcb.base import Entry
 from i2vcli.rcb.matching import Matcher, Matches
 
 
-class RuleReasoner:
+class RuleReasoner(Optionless):
     """Matches each rule's steps against the facts over time."""
-
-    class Options(Strict):
-        pass
-
-    def __init__(self, options: Options) -> None:
-        pass
 
     def reason(self, matcher: Matcher, wanted: Sequence[Entry]) -> Iterator[Matches]:
         for entry in wanted:

@@ -1,9 +1,5 @@
 """The one-time export to ONNX, with an int8 backbone where that keeps the answers."""
 
-import logging
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,8 +7,8 @@ import numpy as np
 import onnx
 import torch
 
-from i2v_plugins.detectors.huggingface.card import ModelCard
 from i2v_plugins.detectors.huggingface.network import Network
+from i2v_plugins.onnx_export import quiet, to_onnx
 from i2v_plugins.onnx_session import cpu_session
 from i2vcli.errors import I2VError, first_line
 from i2vcli.files import files_in, replacing, write_text
@@ -34,7 +30,7 @@ def export(folder: Path, model_path: Path, card_path: Path, *, int8: bool) -> No
         pictures = [f.rgb(network.card.input_size(f.size, CALIBRATION_SIDE))[None] for f in frames]
         done(1)
         best = Path(scratch, "float.onnx")
-        with _quiet():
+        with quiet():
             # Folding batch norms into the convolutions lets each block stay in int8.
             cpu_session(_trace(network, folder), optimise="ENABLE_BASIC", save_to=best)
             done(2)
@@ -46,38 +42,17 @@ def export(folder: Path, model_path: Path, card_path: Path, *, int8: bool) -> No
         write_text(card_path, network.card.model_dump_json())
 
 
-@contextmanager
-def _quiet() -> Iterator[None]:
-    """The exporter and the quantiser print advice that is not for our users."""
-    before = logging.root.manager.disable
-    logging.disable(logging.WARNING)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            yield
-    finally:
-        logging.disable(before)
-
-
 def _trace(network: Network, folder: Path) -> bytes:
-    card: ModelCard = network.card
-    width, height = card.fixed_size or (640, 480)
-    free = {1: torch.export.Dim.DYNAMIC, 2: torch.export.Dim.DYNAMIC}
+    fixed_size = network.card.fixed_size
+    width, height = fixed_size or (640, 480)
+    example = {"pixels": torch.zeros(1, height, width, 3, dtype=torch.uint8)}
     try:
-        program = torch.onnx.export(
-            network,
-            (torch.zeros(1, height, width, 3, dtype=torch.uint8),),
-            input_names=["pixels"],
-            dynamic_shapes=None if card.fixed_size else (free,),
-            dynamo=True,
-            verbose=False,
-        )
+        return to_onnx(network, example, free_axes=() if fixed_size else (1, 2))
     except torch.onnx.OnnxExporterError as error:
         raise I2VError(
             f"{folder}: does not export to ONNX ({first_line(error.__cause__ or error)}). "
             "Set `detector_options: {runtime: torch}` in a config."
         ) from error
-    assert program is not None
-    return program.model_proto.SerializeToString()
 
 
 def _backbone_nodes(graph: onnx.GraphProto) -> list[str]:

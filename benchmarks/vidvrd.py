@@ -1,0 +1,130 @@
+"""mAP on ImageNet-VidVRD for each way of finding relations, with 95 % intervals over videos."""
+
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from itertools import permutations
+from pathlib import Path
+
+import numpy as np
+from common import parser, table, unpacked
+
+import i2vcli
+from i2vcli.evaluation.relation_report import judge_all
+from i2vcli.evaluation.relations import Triplet, summarise
+from i2vcli.graph.model import MadeWith, Relation, SceneGraph
+from i2vcli.graph.sources import read_all_tracks
+from i2vcli.graph.vidvrd import merged_pieces
+from i2vcli.rcb.vocabulary import vocabulary
+
+PAPER_CLASSES = {"airplane", "ball", "bear", "bicycle", "bus", "car", "domestic cat", "dog"}
+PAPER_CLASSES |= {"elephant", "horse", "motorcycle", "person", "skateboard", "sofa", "train"}
+WORDS = vocabulary("vidvrd")
+Graphs = dict[str, SceneGraph]
+Method = Callable[[SceneGraph], SceneGraph]
+
+
+def subset(dynamic: bool, paper: bool) -> Callable[[Triplet], bool]:
+    return lambda t: WORDS.is_dynamic(t[1]) == dynamic and (not paper or {*t[::2]} <= PAPER_CLASSES)
+
+
+SUBSETS = {
+    "whole": lambda triplet: True,
+    "dynamic": subset(dynamic=True, paper=False),
+    "paper's static": subset(dynamic=False, paper=True),
+    "paper's dynamic": subset(dynamic=True, paper=True),
+}
+
+
+def by_frequency(train: Graphs) -> Method:
+    """Says of each pair, for all its time, what training videos say most of those two labels."""
+    counts = defaultdict(Counter)
+    for graph in train.values():
+        labels = {track.id: track.label for track in graph.objects}
+        for relation in graph.relations:
+            counts[labels[relation.subject], labels[relation.object]][relation.predicate] += 1
+
+    def relations(graph: SceneGraph) -> Iterator[Relation]:
+        for first, second in permutations(graph.objects, 2):
+            frames = (max(first.frames[0], second.frames[0]), min(first.frames[1], second.frames[1]))
+            seen = counts[first.label, second.label] if frames[0] < frames[1] else Counter()
+            for predicate, count in seen.items():
+                score = first.score * second.score * count / seen.total()
+                pair = {"subject": first.id, "object": second.id, "kind": "static"}
+                yield Relation(**pair, predicate=predicate, frames=frames, seconds=(0, 0), score=score)
+
+    made = MadeWith(i2v=i2vcli.__version__, all_relations=True)
+    return lambda graph: graph.model_copy(update={"relations": list(relations(graph)), "made_with": made})
+
+
+def with_i2v(learned: bool = True, **settings: object) -> Method:
+    pipeline = i2vcli.Pipeline(all_relations=True, **settings)
+    if not learned:  # Learned facts are 0, but for `ride`, which geometry then decides alone.
+        pipeline.learned.scores = lambda pairs, rows, name: np.full(len(pairs), name == "ride")
+    return lambda graph: pipeline.infer(tracks=graph)
+
+
+def scores(predicted: Graphs, truth: Graphs) -> list[str]:
+    judged, _ = judge_all(predicted, truth)
+    parts = ({name: video.only(keep) for name, video in judged.items()} for keep in SUBSETS.values())
+    summaries = (summarise(part, interval=True) for part in parts)
+    return [f"{s['mAP']:.1f} ({s['mAP low']:.0f}–{s['mAP high']:.0f})" if s else "none" for s in summaries]
+
+
+def from_pixels(folder: Path, truth: Graphs) -> Iterator[list[str]]:
+    videos = {path.stem: path for path in (folder / "videos").iterdir() if path.stem in truth}
+    truth, pipeline = {name: truth[name] for name in videos}, i2vcli.Pipeline(all_relations=True)
+    ways = {
+        "true tracks": lambda name: pipeline.infer(tracks=truth[name]),
+        "true tracks, camera motion from pixels": lambda name: pipeline.infer(videos[name], truth[name]),
+        "all from pixels": lambda name: pipeline.infer(videos[name]),
+    }
+    for title, way in ways.items():
+        yield [f"{title} ({len(videos)} videos)", *scores({name: way(name) for name in videos}, truth)]
+
+
+def main() -> None:
+    options = parser(__doc__)
+    options.add_argument("--split", choices=["train", "test"], default="train")
+    options.add_argument("--only", nargs="+", help="methods, by name")
+    options.add_argument("--sampled", type=Path, help="a run whose LSTM was trained the paper's way")
+    arguments = options.parse_args()
+    logging.getLogger("i2v").setLevel(logging.ERROR)
+    folder = unpacked(arguments.data / "relations/vidvrd.tar.xz", arguments.work)
+    # Training videos have boxes only where they are labelled, so only those stretches are scored.
+    train = read_all_tracks(folder / "train")
+    for graph in train.values():
+        graph.relations = merged_pieces(graph.relations)
+    truth = train if arguments.split == "train" else read_all_tracks(folder / "test")
+    tracks = {"true": truth}
+    if arguments.split == "test":
+        tracks["detected"] = read_all_tracks(folder / "detected-test-tracks.json")
+    mined = arguments.work / "mined.yaml"
+    if not arguments.only or "mined" in arguments.only:
+        mined.unlink(missing_ok=True)
+        i2vcli.build_rcb([folder / "train"], mined)
+    methods: dict[str, Callable[[], Method]] = {
+        "truth": lambda: lambda graph: graph,
+        "frequency": lambda: by_frequency(train),
+        "unlearned": lambda: with_i2v(learned=False),
+        "rules": with_i2v,
+        "mined": lambda: with_i2v(rules=[mined]),
+        "lstm": lambda: with_i2v(reasoner="lstm"),
+        "both": lambda: with_i2v(reasoner="rules,lstm"),
+    }
+    if arguments.sampled:
+        methods["sampled"] = lambda: with_i2v(reasoner="lstm", model=arguments.sampled)
+
+    def rows() -> Iterator[list[str]]:
+        for name in arguments.only or methods:
+            method = methods[name]()
+            for kind, given in tracks.items() if name != "truth" else [("true", truth)]:
+                yield [name, kind, *scores({video: method(g) for video, g in given.items()}, truth)]
+
+    table(("method", "tracks", *SUBSETS), rows())
+    if arguments.split == "test" and not arguments.only:
+        table(("input", *SUBSETS), from_pixels(folder, truth))
+
+
+if __name__ == "__main__":
+    main()

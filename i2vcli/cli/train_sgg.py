@@ -1,0 +1,50 @@
+"""`i2v train-sgg`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from i2vcli.cli.options import Config, Device, Rules, Seed, option
+from i2vcli.cli.output import say
+
+
+def train_sgg(
+    output: Annotated[Path, Option("-o", "--output", metavar="RUN", help="The run folder.")],
+    images: Annotated[Path | None, option("FILE", "VRD, Visual Genome or your own labels.")] = None,
+    pictures: Annotated[Path | None, option("FOLDER", "Default: beside the labels.")] = None,
+    backbone: Annotated[
+        str | None, option("NAME", "A timm model, to learn from pixels as well as from boxes.")
+    ] = None,
+    words: Annotated[str | None, option("FILE", "GloVe vectors, instead of MiniLM.")] = None,
+    videos: Annotated[
+        list[Path] | None, option("PATH", "Unlabelled videos or tracks, for the LSTM. Repeatable.")
+    ] = None,
+    rules: Rules = None,
+    steps: Annotated[int | None, option("N", "Training steps of the static model.")] = None,
+    config: Config = None,
+    device: Device = None,
+    seed: Seed = None,
+) -> None:
+    """Learn relations from labelled still pictures. Run it again to resume."""
+    from i2vcli.training.sgg import train_sgg as train
+
+    report = train(
+        output,
+        config,
+        images=images,
+        pictures=pictures,
+        backbone=backbone,
+        words=words,
+        videos=videos or None,
+        rules=rules or None,
+        steps=steps,
+        device=device,
+        seed=seed,
+    )
+    if report["held-out relations"]:
+        say(
+            f"The first guess is right for {report['held-out accuracy']:.1f} % of "
+            f"{report['held-out relations']:,} held-out relations."
+        )
+    say(f"Done. Use it: i2v infer VIDEO --model {output}")

@@ -1,0 +1,1 @@
+"""What every trainer shares: labelled pictures, run folders and the loop."""

@@ -1,0 +1,35 @@
+"""metrics.jsonl, and the loss plot that is drawn from it."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from i2vcli.files import read_text, replacing, write_text
+
+
+class Metrics:
+    def __init__(self, folder: Path, stage: str, done: int) -> None:
+        """Rows of this stage after `done` steps belong to work that is about to be redone."""
+        self.folder, self.stage = folder, stage
+        path = folder / "metrics.jsonl"
+        rows = map(json.loads, read_text(path).splitlines()) if path.exists() else []
+        self.rows: list[dict[str, Any]] = [r for r in rows if r["stage"] != stage or r["step"] <= done]
+
+    def add(self, step: int, losses: dict[str, float]) -> None:
+        self.rows.append({"stage": self.stage, "step": step, "losses": losses})
+
+    def save(self) -> None:
+        write_text(self.folder / "metrics.jsonl", "".join(f"{json.dumps(r)}\n" for r in self.rows))
+
+    def plot(self) -> None:
+        from matplotlib.figure import Figure
+
+        rows = [row for row in self.rows if row["stage"] == self.stage]
+        figure = Figure(figsize=(7, 4), layout="tight")
+        axes = figure.subplots()
+        for name in rows[-1]["losses"]:
+            axes.plot([row["step"] for row in rows], [row["losses"][name] for row in rows], label=name)
+        axes.set(xlabel="step", ylabel="loss", title=self.stage)
+        axes.legend()
+        with replacing(self.folder / f"{self.stage}-loss.png") as scratch:
+            figure.savefig(scratch, format="png")

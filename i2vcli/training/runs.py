@@ -1,0 +1,47 @@
+"""A run folder: the resolved config, checkpoints, metrics and plots."""
+
+import io
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML
+
+from i2vcli.config import Settings, checked, load_settings
+from i2vcli.errors import UsageError
+from i2vcli.files import write_text
+
+CONFIG = "config.yaml"
+MAY_CHANGE = {"steps", "device"}
+
+
+def settle_run(
+    model: type[Settings], command: str, folder: Path, config: Path | None, flags: dict[str, Any]
+) -> Settings:
+    """The settings of a new run, or those stored in a run that is taken up again."""
+    given = {key: _absolute(value) for key, value in load_settings(model, command, config, flags).items()}
+    if not (folder / CONFIG).is_file():
+        if folder.exists() and (not folder.is_dir() or any(folder.glob("[!.]*"))):
+            raise UsageError(f"{folder}: exists, and is not a run. Name a new folder with -o.")
+        return checked(model, given)
+    stored = load_settings(model, command, folder / CONFIG, {}, local=False)
+    before, settings = checked(model, stored), checked(model, stored | given)
+    for key in model.model_fields.keys() - MAY_CHANGE:
+        if getattr(before, key) != getattr(settings, key):
+            raise UsageError(
+                f"{folder}: was made with {key} = {getattr(before, key)}, not "
+                f"{getattr(settings, key)}. Only steps and device may change; name a new folder."
+            )
+    return settings
+
+
+def _absolute(value: Any) -> Any:
+    """So that the run still finds its data after it is moved."""
+    if isinstance(value, list):
+        return [_absolute(item) for item in value]
+    return value.resolve() if isinstance(value, Path) else value
+
+
+def store_config(settings: Any, folder: Path) -> None:
+    text = io.StringIO()
+    YAML().dump({"version": 1} | settings.model_dump(mode="json"), text)
+    write_text(folder / CONFIG, text.getvalue())

@@ -1,0 +1,64 @@
+"""i2v's small format for a user's own labels."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import Field, model_validator
+
+from i2vcli.backends import Optionless
+from i2vcli.documents import Strict, key_name
+from i2vcli.errors import suggest
+from i2vcli.graph.pictures import Box, LabelledPicture
+
+
+class _Object(Strict):
+    id: int | str | None = Field(None, description="Default: its label.")
+    label: str
+    box: Box
+
+    @property
+    def key(self) -> str:
+        return key_name(self.label if self.id is None else self.id)
+
+
+class _Picture(Strict):
+    file: str = ""
+    objects: list[_Object] = []
+    relations: list[tuple[int | str, str, int | str]] = []
+
+    @model_validator(mode="after")
+    def _names_its_objects(self) -> Self:
+        keys = [thing.key for thing in self.objects]
+        for subject, _, other in self.relations:
+            for key in map(key_name, (subject, other)):
+                if keys.count(key) > 1:
+                    raise ValueError(f'two objects are called "{key}". Give each an "id"')
+                if key not in keys:
+                    raise ValueError(f'a relation names no object "{key}". {suggest(key, keys)}')
+        return self
+
+
+class _Labels(Strict):
+    version: int = Field(1, ge=1, le=1)
+    pictures: list[_Picture]
+
+
+class OwnLabelsReader(Optionless):
+    """Your own labels, as JSON or YAML: pictures, their objects, and relations."""
+
+    usual_file = "labels.yaml"
+
+    @staticmethod
+    def claims(data: Any) -> bool:
+        return isinstance(data, dict) and "pictures" in map(key_name, data)
+
+    def read(self, data: Any, path: Path) -> Iterator[LabelledPicture]:
+        for picture in _Labels.model_validate(data).pictures:
+            things = {thing.key: (thing.label, thing.box) for thing in picture.objects}
+            relations = picture.relations
+            yield LabelledPicture(
+                picture.file.replace("\\", "/"),
+                [(things[key_name(s)], verb, things[key_name(o)]) for s, verb, o in relations],
+                [(thing.label, thing.box) for thing in picture.objects],
+            )

@@ -1,0 +1,39 @@
+"""The Visual Relationship Detection dataset (Lu, Krishna, Bernstein, Fei-Fei)."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from i2vcli.backends import Optionless
+from i2vcli.documents import read_yaml
+from i2vcli.files import read_json
+from i2vcli.graph.pictures import LabelledPicture, Thing
+from i2vcli.rcb.vocabulary import SHIPPED
+
+
+class VrdReader(Optionless):
+    """VRD's annotations_train.json, with objects.json and predicates.json beside it."""
+
+    usual_file = "annotations_train.json"
+
+    @staticmethod
+    def claims(data: Any) -> bool:
+        lists = data.values() if isinstance(data, dict) else ()
+        first = next((rows[0] for rows in lists if isinstance(rows, list) and rows), None)
+        return isinstance(first, dict) and "predicate" in first
+
+    def read(self, data: Any, path: Path) -> Iterator[LabelledPicture]:
+        labels = dict(enumerate(read_json(path.with_name("objects.json"))))
+        ours = read_yaml(SHIPPED / "vocabularies" / "vrd.yaml").data
+        listed = read_json(path.with_name("predicates.json"))
+        predicates = {index: ours.get(name, name) for index, name in enumerate(listed)}
+
+        def thing(entry: dict[str, Any]) -> Thing:
+            top, bottom, left, right = map(float, entry["bbox"])
+            return labels.get(entry["category"], ""), (left, top, right, bottom)
+
+        for name, rows in data.items():
+            yield LabelledPicture(
+                name,
+                [(thing(r["subject"]), predicates.get(r["predicate"]), thing(r["object"])) for r in rows],
+            )

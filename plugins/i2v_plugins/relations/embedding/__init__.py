@@ -1,0 +1,1 @@
+"""The visual-language embedding of Chen, Ji and Wu, with its LSTM for dynamic relations."""

@@ -1,0 +1,89 @@
+"""Training examples for the static model: pairs of boxes, and the predicates that hold."""
+
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import permutations
+
+import numpy as np
+
+from i2v_plugins.relations.embedding.features import Appearance, layout, pair_looks
+from i2vcli.errors import I2VError
+from i2vcli.graph.boxes import Array
+from i2vcli.graph.pictures import CheckedPicture
+from i2vcli.progress import progress
+from i2vcli.video.decode import first_picture
+
+log = logging.getLogger("i2v")
+# Unlabelled pairs teach what is no relation; this many for each labelled one keeps that cheap.
+UNRELATED_PER_RELATED = 2
+HELD_OUT_EVERY = 20
+
+
+@dataclass
+class Examples:
+    subjects: Array
+    objects: Array
+    labels: Array  # (N, 2), of strings.
+    holds: Array  # (N, P)
+    picture: Array
+    looks: Array  # (N, 3, C)
+
+    def layouts(self, chosen: Array, mirrored: Array | bool = False) -> Array:
+        flip = np.reshape(mirrored, (-1, 1))
+        sides = (self.subjects[chosen], self.objects[chosen])
+        return layout(*(np.where(flip, b[:, [2, 1, 0, 3]] * [-1, 1, -1, 1], b) for b in sides))
+
+    @property
+    def held_out(self) -> Array:
+        return self.picture % HELD_OUT_EVERY == HELD_OUT_EVERY - 1
+
+
+def choose_predicates(pictures: Sequence[CheckedPicture], known: set[str], most: int, faults: Counter[str]) -> list[str]:
+    counts = Counter(predicate for picture in pictures for _, predicate, _ in picture.relations)
+    usable = [name for name, _ in counts.most_common() if name in known]
+    faults["relations whose predicate has no word vector"] += sum(counts[n] for n in counts.keys() - known)
+    faults[f"relations beyond the {most} commonest predicates"] += sum(counts[n] for n in usable[most:])
+    if not usable:
+        raise I2VError(f'no predicate has a word vector, not even "{min(counts)}". Check --words.')
+    return sorted(usable[:most])
+
+
+def mirror_order(predicates: list[str]) -> Array:
+    """For each predicate, the one that holds in the mirrored picture; -1 if that is not known."""
+    other = {"left": "right", "right": "left"}
+    mirrored = (" ".join(other.get(word, word) for word in name.split()) for name in predicates)
+    return np.array([predicates.index(name) if name in predicates else -1 for name in mirrored])
+
+
+def collect(pictures: Sequence[CheckedPicture], predicates: list[str], appearance: Appearance | None) -> Examples:
+    column = {name: index for index, name in enumerate(predicates)}
+    random = np.random.default_rng(0)
+    boxes, labels, holds, numbers, looks = [], [], [], [], {}
+    with progress("Reading the pictures", len(pictures)) as done:
+        for number, picture in enumerate(pictures):
+            related = defaultdict(list)
+            for subject, predicate, other in picture.relations:
+                related[subject, other] += [column[predicate]] if predicate in column else []
+            pairs = [pair for pair, columns in related.items() if columns]
+            rest = [p for p in permutations(range(min(len(picture.labels), 50)), 2) if p not in related]
+            pairs += [rest[i] for i in random.permutation(len(rest))[: UNRELATED_PER_RELATED * max(len(pairs), 1)]]
+            if not pairs:
+                continue
+            own = np.zeros((len(pairs), len(predicates)), bool)
+            for row, pair in enumerate(pairs):
+                own[row, related.get(pair, [])] = True
+            boxes.append(both := picture.boxes[np.array(pairs)])
+            labels.append(np.array(picture.labels)[np.array(pairs)])
+            holds.append(own)
+            numbers.append(np.full(len(pairs), number))
+            if appearance and picture.path:
+                looks[number] = pair_looks(appearance, first_picture(picture.path), both[:, 0], both[:, 1])
+            done(number)
+    joined, picture_of = np.concatenate(boxes), np.concatenate(numbers)
+    size = next(iter(looks.values())).shape[-1] if looks else 1
+    every_look = np.zeros((len(joined), 3, size), np.float16)
+    if looks:
+        every_look[np.isin(picture_of, list(looks))] = np.concatenate(list(looks.values()))
+    return Examples(joined[:, 0], joined[:, 1], np.concatenate(labels), np.concatenate(holds), picture_of, every_look)
