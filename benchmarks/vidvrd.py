@@ -46,15 +46,22 @@ def by_frequency(train: Graphs) -> Method:
 
     def relations(graph: SceneGraph) -> Iterator[Relation]:
         for first, second in permutations(graph.objects, 2):
-            frames = (max(first.frames[0], second.frames[0]), min(first.frames[1], second.frames[1]))
+            frames = (
+                max(first.frames[0], second.frames[0]),
+                min(first.frames[1], second.frames[1]),
+            )
             seen = counts[first.label, second.label] if frames[0] < frames[1] else Counter()
             for predicate, count in seen.items():
                 score = first.score * second.score * count / seen.total()
                 pair = {"subject": first.id, "object": second.id, "kind": "static"}
-                yield Relation(**pair, predicate=predicate, frames=frames, seconds=(0, 0), score=score)
+                yield Relation(
+                    **pair, predicate=predicate, frames=frames, seconds=(0, 0), score=score
+                )
 
     made = MadeWith(i2v=i2vcli.__version__, all_relations=True)
-    return lambda graph: graph.model_copy(update={"relations": list(relations(graph)), "made_with": made})
+    return lambda graph: graph.model_copy(
+        update={"relations": list(relations(graph)), "made_with": made}
+    )
 
 
 def with_i2v(learned: bool = True, **settings: object) -> Method:
@@ -66,9 +73,14 @@ def with_i2v(learned: bool = True, **settings: object) -> Method:
 
 def scores(predicted: Graphs, truth: Graphs) -> list[str]:
     judged, _ = judge_all(predicted, truth)
-    parts = ({name: video.only(keep) for name, video in judged.items()} for keep in SUBSETS.values())
+    parts = (
+        {name: video.only(keep) for name, video in judged.items()} for keep in SUBSETS.values()
+    )
     summaries = (summarise(part, interval=True) for part in parts)
-    return [f"{s['mAP']:.1f} ({s['mAP low']:.0f}–{s['mAP high']:.0f})" if s else "none" for s in summaries]
+    return [
+        f"{s['mAP']:.1f} ({s['mAP low']:.0f}–{s['mAP high']:.0f})" if s else "none"
+        for s in summaries
+    ]
 
 
 def from_pixels(folder: Path, truth: Graphs) -> Iterator[list[str]]:
@@ -76,18 +88,25 @@ def from_pixels(folder: Path, truth: Graphs) -> Iterator[list[str]]:
     truth, pipeline = {name: truth[name] for name in videos}, i2vcli.Pipeline(all_relations=True)
     ways = {
         "true tracks": lambda name: pipeline.infer(tracks=truth[name]),
-        "true tracks, camera motion from pixels": lambda name: pipeline.infer(videos[name], truth[name]),
+        "true tracks, camera motion from pixels": lambda name: pipeline.infer(
+            videos[name], truth[name]
+        ),
         "all from pixels": lambda name: pipeline.infer(videos[name]),
     }
     for title, way in ways.items():
-        yield [f"{title} ({len(videos)} videos)", *scores({name: way(name) for name in videos}, truth)]
+        yield [
+            f"{title} ({len(videos)} videos)",
+            *scores({name: way(name) for name in videos}, truth),
+        ]
 
 
 def main() -> None:
     options = parser(__doc__)
     options.add_argument("--split", choices=["train", "test"], default="train")
     options.add_argument("--only", nargs="+", help="methods, by name")
-    options.add_argument("--sampled", type=Path, help="a run whose LSTM was trained the paper's way")
+    options.add_argument(
+        "--sampled", type=Path, help="a run whose LSTM was trained the paper's way"
+    )
     arguments = options.parse_args()
     logging.getLogger("i2v").setLevel(logging.ERROR)
     folder = unpacked(arguments.data / "relations/vidvrd.tar.xz", arguments.work)

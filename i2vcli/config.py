@@ -32,7 +32,12 @@ def checked(model: type[Settings], values: dict[str, Any]) -> Settings:
 
 
 def load_settings(
-    model: type[Settings], command: str, config: Path | None, flags: dict[str, Any], *, local: bool = True
+    model: type[Settings],
+    command: str,
+    config: Path | None,
+    flags: dict[str, Any],
+    *,
+    local: bool = True,
 ) -> dict[str, Any]:
     """The keys that the files and flags set for this command; a flag of None sets nothing."""
     values: dict[str, Any] = {}
@@ -70,6 +75,8 @@ def _beside(folder: Path, key: str, value: Any) -> Any:
         return [_beside(folder, key, item) for item in value]
     if isinstance(value, Path):
         return folder / value.expanduser()
-    if key in ("detector", "backbone", "words") and value and (folder / value).exists():  # A name or a path.
+    if (
+        key in ("detector", "backbone", "words") and value and (folder / value).exists()
+    ):  # A name or a path.
         return str(folder / value)
     return value

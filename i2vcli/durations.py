@@ -16,7 +16,9 @@ def parse_seconds(value: Any) -> float:
     text = str(value).strip().lower()
     if re.fullmatch(r"(\d{1,6}:){1,2}\d{1,6}(\.\d+)?", text):
         return sum(float(part) * 60**n for n, part in enumerate(reversed(text.split(":"))))
-    if typed := re.fullmatch(r"(\d{1,12}\.?\d*|\.\d+) *(|ms|s|h|(?:sec|second|min|minute)s?)", text):
+    if typed := re.fullmatch(
+        r"(\d{1,12}\.?\d*|\.\d+) *(|ms|s|h|(?:sec|second|min|minute)s?)", text
+    ):
         return float(typed[1]) * _UNITS[typed[2] if typed[2] in _UNITS else typed[2][:-1]]
     raise ValueError(f'"{value}" is not a time. Write it as 2s, 0.5s, 500ms, 3min or 1:30')
 

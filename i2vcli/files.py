@@ -61,7 +61,9 @@ def check_outputs(outputs: Collection[Path], inputs: Iterable[Path]) -> None:
     for output in outputs:
         if output.is_dir():
             raise UsageError(f"{output}: is a folder. Name a file to write.")
-        is_frame = output.is_file() and output.suffix != ".json" and identity(output.parent) in taken
+        is_frame = (
+            output.is_file() and output.suffix != ".json" and identity(output.parent) in taken
+        )
         if use := "an input" if is_frame else taken.get(identity(output)):
             raise UsageError(f"{output}: is also {use}. Choose another output.")
         taken[identity(output)] = "another output"

@@ -8,7 +8,7 @@ rules:
     show: never
     while:
       - any:
-          - {measure: pace, over: 0.3, soft: 0.12}
+          - {measure: pace, over: 0.25, soft: 0.12}
           - {measure: restlessness, over: 0.3, soft: 0.1, weight: 0.6}
   - {infer: at rest, show: never, while: [{not: on the go}]}
   - {infer: hurrying, show: never, while: [{measure: pace, over: 2.4, soft: 0.6}]}
@@ -70,7 +70,7 @@ rules:
     infer: stand
     show: never
     subject: $who
-    while: [{any: [at rest, 0.4]}, {any: [{measure: aspect, over: 0.55, soft: 0.06}, 0.3]}]
+    while: [{any: [at rest, 0.4]}, {any: [{measure: aspect, over: 0.55, soft: 0.06}, 0.3]}, {any: [{measure: stature, over: 0.85, soft: 0.05}, 0.7]}]
     weight: $share
   - each:
       habit:
@@ -82,7 +82,7 @@ rules:
     infer: walk
     show: never
     subject: $who
-    while: [{any: [on the go, 0.15]}, {not: {fact: hurrying, weight: 0.41}}]
+    while: [{any: [on the go, 0.15]}, {not: {fact: hurrying, weight: 0.41}}, {any: [{measure: straightness, over: 0.6, soft: 0.1}, 0.7]}]
     weight: $share
   - each:
       habit:

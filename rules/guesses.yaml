@@ -23,7 +23,7 @@ rules:
 
   - each:
       guess:
-        - {verb: watch, who: creature, whom: [creature, plaything, tv], hint: [lingering, {any: [{measure: headroom, over: 0.4, soft: 0.2}, {fact: learned.look, weight: 0.7}, 0.4]}], share: 0.3}
+        - {verb: watch, who: creature, whom: [creature, plaything, tv], hint: [lingering, {any: [{measure: subject.company, under: 0.3, soft: 0.1}, 0.4]}, {any: [{measure: headroom, over: 0.4, soft: 0.2}, {fact: learned.look, weight: 0.7}, 0.4]}], share: 0.3}
         - {verb: play, who: playful, whom: [playful, person, plaything], hint: tussling, share: 0.45}
         - {verb: play, who: person, whom: [playful, plaything], hint: tussling, share: 0.45}
         - {verb: fight, who: [antelope, snake, tiger], whom: [antelope, snake, tiger, dog], hint: tussling, share: 0.43}

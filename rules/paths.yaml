@@ -16,7 +16,15 @@ rules:
     while:
       - {measure: side change, over: -0.5, soft: 0.2}
       - any: [{measure: speed ratio, over: 1.2, soft: 0.19}, 0.42]
+      - any: [{measure: alignment, under: -0.3, soft: 0.2}, 0.7]
       - {not: mounting}
+  - infer: going by
+    description: Coming up to the object and going on beyond it, along its own course.
+    show: never
+    sequence: [{measure: lead, under: -0.3, soft: 0.15}, {measure: lead, over: 0.3, soft: 0.15}]
+    while: [{measure: relative speed, over: 0.5, soft: 0.2}, {not: mounting}]
+    within: 4s
+    weight: 0.5
   - infer: in step
     show: never
     while:
@@ -42,15 +50,15 @@ rules:
         - {path: past, fact: going by, share: 0.72}
     infer: $word$path
     show: ranked
-    sequence: [{fact: $fact, for: 0.5s}]
-    while: [subject.$gait]
+    sequence: [{fact: $fact, smooth: 1s, for: 0.5s}]
+    while: [subject.$gait, noticed]
     weight: $share
     examples:
-      - {infer: walk toward, score: 0.2, subject: &walker {path: [[2, 6], [7, 6]]}, object: {path: [[9, 6]]}}
-      - {infer: walk away, score: 0.1, fires: false, subject: *walker, object: {path: [[9, 6]]}}
-      - {infer: walk away, score: 0.2, subject: *walker, object: {path: [[1, 6]]}}
-      - {infer: walk past, score: 0.2, subject: *walker, object: {path: [[4.5, 6.2]]}}
-      - {infer: walk past, score: 0.1, fires: false, subject: *walker, object: {path: [[11, 6]]}}
+      - {infer: walk toward, score: 0.08, subject: &walker {path: [[2, 6], [7, 6]]}, object: {path: [[9, 6]]}}
+      - {infer: walk away, score: 0.05, fires: false, subject: *walker, object: {path: [[9, 6]]}}
+      - {infer: walk away, score: 0.08, subject: *walker, object: {path: [[1, 6]]}}
+      - {infer: walk past, score: 0.08, subject: *walker, object: {path: [[4.5, 6.2]]}}
+      - {infer: walk past, score: 0.05, fires: false, subject: *walker, object: {path: [[11, 6]]}}
 
   - each:
       company:
@@ -68,7 +76,7 @@ rules:
     weight: $share
     max_gap: 1s
     examples:
-      - {infer: walk with, score: 0.2, subject: *walker, object: {path: [[2.8, 6], [7.8, 6]]}}
+      - {infer: walk with, score: 0.12, subject: *walker, object: {path: [[2.8, 6], [7.8, 6]]}}
       - {infer: walk with, score: 0.1, fires: false, subject: *walker, object: {path: [[9, 6]]}}
   - infer: fly with
     description: Flocks and formations keep wider distances than walkers do.
@@ -94,5 +102,5 @@ rules:
     while: [subject.$gait]
     weight: $share
     examples:
-      - {infer: follow, score: 0.2, subject: *walker, object: {path: [[5, 6], [10, 6]]}}
+      - {infer: follow, score: 0.1, subject: *walker, object: {path: [[5, 6], [10, 6]]}}
       - {fires: false, score: 0.05, subject: *walker, object: {path: [[1, 6], [4, 6]]}}

@@ -26,11 +26,12 @@ rules:
   - {infer: far side, show: never, while: [{fact: near side, swap: true}]}
   - infer: close side
     show: never
-    weight: 0.45
+    weight: 0.6
     while:
       - {measure: distance, under: 1.3, soft: 0.5}
       - any: [{measure: relative speed, under: 0.5, soft: 0.2}, 0.4]
       - any: [learned.next to, 0.7]
+      - any: [{measure: alignment, over: 0.6, soft: 0.15}, 0.8]
       - {not: mounting}
   - infer: close side
     description: Aircraft count as side by side at a distance that walkers would not.
@@ -49,21 +50,27 @@ rules:
     description: Their places change, or they travel as one; no camera's motion fakes that.
     show: never
     while: [{any: [{measure: relative speed, over: 0.12, soft: 0.05}, mounting, {fact: same direction, weight: 0.6}, 0.4], smooth: 2s}]
+  - infer: noticed
+    description: People speak first of what is large in the picture.
+    show: never
+    while:
+      - any: [{measure: subject.size, over: 0.15, soft: 0.06}, 0.7]
+      - any: [{measure: object.size, over: 0.15, soft: 0.06}, 0.7]
   - {infer: mounting, show: never, while: [{any: [astride, {fact: astride, swap: true}]}]}
 
   - each:
       gait:
-        - {gait: stand, bearing: 1}
-        - {gait: sit, bearing: 1}
-        - {gait: lie, bearing: 1}
-        - {gait: stop, bearing: 1}
-        - {gait: walk, bearing: shifting}
-        - {gait: run, bearing: shifting}
-        - {gait: jump, bearing: shifting}
-        - {gait: creep, bearing: shifting}
-        - {gait: move, bearing: shifting}
-        - {gait: swim, bearing: 1}
-        - {gait: fly, bearing: 1}
+        - {gait: stand, bearing: 1, share: 0.8}
+        - {gait: sit, bearing: 1, share: 0.9}
+        - {gait: lie, bearing: 1, share: 0.9}
+        - {gait: stop, bearing: 1, share: 0.8}
+        - {gait: walk, bearing: shifting, share: 0.6}
+        - {gait: run, bearing: shifting, share: 0.55}
+        - {gait: jump, bearing: shifting, share: 0.6}
+        - {gait: creep, bearing: shifting, share: 0.6}
+        - {gait: move, bearing: shifting, share: 0.7}
+        - {gait: swim, bearing: 1, share: 0.9}
+        - {gait: fly, bearing: 1, share: 0.45}
       place: &places
         - {place: left of, side: left side}
         - {place: right of, side: right side}
@@ -74,13 +81,14 @@ rules:
         - {place: beneath, side: under side}
     infer: $gait $place
     show: ranked
-    while: [{fact: subject.$gait, smooth: 1s}, {fact: $side, smooth: 1s}, $bearing]
+    while: [{fact: subject.$gait, smooth: 1s}, {fact: $side, smooth: 1s}, $bearing, noticed]
+    weight: $share
     max_gap: 1s
     examples:
-      - {infer: walk left of, subject: {path: [[1, 6], [6, 6]]}, object: {path: [[9, 6]]}}
-      - {infer: walk right of, fires: false, subject: {path: [[1, 6], [6, 6]]}, object: {path: [[9, 6]]}}
-      - {infer: stand behind, subject: {path: [[5, 5]]}, object: {path: [[5, 6.5]]}}
-      - {infer: walk behind, fires: false, subject: {path: [[5, 5]]}, object: {path: [[5, 6.5]]}}
+      - {infer: walk left of, score: 0.2, subject: {path: [[1, 6], [6, 6]]}, object: {path: [[9, 6]]}}
+      - {infer: walk right of, fires: false, score: 0.1, subject: {path: [[1, 6], [6, 6]]}, object: {path: [[9, 6]]}}
+      - {infer: stand behind, score: 0.2, subject: {path: [[5, 5]]}, object: {path: [[5, 6.5]]}}
+      - {infer: walk behind, fires: false, score: 0.1, subject: {path: [[5, 5]]}, object: {path: [[5, 6.5]]}}
   - each: {place: *places}
     infer: $place
     show: ranked
@@ -88,18 +96,27 @@ rules:
     weight: 0.7
     max_gap: 1s
     examples:
-      - {infer: left of, subject: {label: chair, path: [[3, 6]]}, object: {path: [[6, 6]]}}
-      - {infer: left of, fires: false, subject: {label: chair, path: [[9, 6]]}, object: {path: [[6, 6]]}}
+      - {infer: left of, score: 0.2, subject: {label: chair, path: [[3, 6]]}, object: {path: [[6, 6]]}}
+      - {infer: left of, fires: false, score: 0.1, subject: {label: chair, path: [[9, 6]]}, object: {path: [[6, 6]]}}
 
   - each: {seated: [{gait: sit, share: 0.9}, {gait: stand, share: 0.3}]}
     infer: $gait above
     show: ranked
-    while: [astride]
+    while: [{fact: astride, smooth: 1s}]
     weight: $share
     max_gap: 1s
     examples:
       - {infer: sit above, subject: {path: [[5, 5.6]]}, object: {label: horse, size: [2.4, 1.7], path: [[5, 6.3]]}}
       - {infer: sit above, fires: false, subject: {path: [[8, 6.3]]}, object: {label: horse, size: [2.4, 1.7], path: [[5, 6.3]]}}
+  - each: {carrying: [{gait: move, share: 0.9}, {gait: walk, share: 0.7}, {gait: run, share: 0.7}, {gait: jump, share: 0.7}]}
+    infer: $gait beneath
+    show: ranked
+    while: [{fact: subject.$gait, smooth: 2s}, {fact: astride, swap: true, smooth: 1s}]
+    weight: $share
+    max_gap: 1s
+    examples:
+      - {infer: move beneath, score: 0.3, subject: &bike {label: bicycle, size: [1.7, 1.1], path: [[3, 6], [9, 6]]}, object: {path: [[3, 5.7], [9, 5.7]]}}
+      - {infer: move beneath, score: 0.1, fires: false, subject: *bike, object: {path: [[12, 6]]}}
   - each: {within: [{gait: sit, share: 1}, {gait: stand, share: 0.1}, {gait: lie, share: 0.05}]}
     infer: $gait inside
     show: ranked
@@ -123,8 +140,11 @@ rules:
       - any: [{measure: upward, over: -0.11, soft: 0.05}, 0.14]
       - {not: mounting}
       - any: [{not: same kind}, 0.7]
+      - any: [{measure: subject.size, over: 0.25, soft: 0.04}, 0.35]
+      - any: [{measure: gap, under: 0.0, soft: 0.2}, 0.65]
+    weight: 0.7
     max_gap: 2s
     examples:
-      - {score: 0.25, subject: {path: [[5, 6]]}, object: {label: dog, size: [0.9, 0.6], path: [[6, 6]]}}
-      - {fires: false, score: 0.2, subject: {path: [[5, 6]]}, object: {path: [[6, 6]]}}
+      - {score: 0.05, subject: {path: [[5, 6]]}, object: {label: dog, size: [0.9, 0.6], path: [[6, 6]]}}
+      - {fires: false, score: 0.03, subject: {path: [[5, 6]]}, object: {path: [[6, 6]]}}
   - {infer: faster, show: ranked, while: [faster, subject.on the go], weight: 0.06}

@@ -5,8 +5,11 @@ Writes the tracks of people as a MOT file.
 
 import argparse
 import math
-from collections.abc import Iterable, Iterator
+import os
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
 
 import cv2
 import supervision as sv
@@ -18,9 +21,30 @@ MODEL = "facebook/detr-resnet-50"
 MIN_SCORE = 0.9  # The best HOTA on TUD-Stadtmitte of 0.1, 0.5, 0.7 and 0.9.
 
 
-def detect(video: cv2.VideoCapture, size: int | None) -> Iterator[sv.Detections]:
+def on_onnx_runtime(model: Any, example: torch.Tensor, folder: Path) -> Callable[..., Any]:
+    """The same float weights, exported once for each input size."""
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    path = folder / f"detr-{example.shape[3]}x{example.shape[2]}.onnx"
+    if not path.exists():
+        model.set_attn_implementation("eager")
+        torch.onnx.export(model, (example,), path, external_data=False, verbose=False)
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = torch.get_num_threads()
+    session = onnxruntime.InferenceSession(path, options)
+
+    def run(pixel_values: torch.Tensor, **_: Any) -> Any:
+        logits, boxes = session.run(None, {"pixel_values": pixel_values.numpy()})[:2]
+        return SimpleNamespace(logits=torch.from_numpy(logits), pred_boxes=torch.from_numpy(boxes))
+
+    return run
+
+
+def detect(video: cv2.VideoCapture, size: int | None, onnx: Path | None) -> Iterator[sv.Detections]:
     processor = AutoImageProcessor.from_pretrained(MODEL)
     model = AutoModelForObjectDetection.from_pretrained(MODEL).eval()
+    run = None if onnx else model
     while (frame := video.read()[1]) is not None:
         height, width = frame.shape[:2]
         resize = {}
@@ -28,8 +52,9 @@ def detect(video: cv2.VideoCapture, size: int | None) -> Iterator[sv.Detections]
             scale = size / math.sqrt(width * height)
             resize = {"size": {"height": round(height * scale), "width": round(width * scale)}}
         inputs = processor(cv2.cvtColor(frame, cv2.COLOR_BGR2RGB), return_tensors="pt", **resize)
+        run = run or on_onnx_runtime(model, inputs["pixel_values"], onnx)
         with torch.inference_mode():
-            outputs = model(**inputs)
+            outputs = run(**inputs)
         found = processor.post_process_object_detection(outputs, MIN_SCORE, [(height, width)])[0]
         detections = sv.Detections.from_transformers(found)
         yield detections[detections.class_id == model.config.label2id["person"]]
@@ -50,9 +75,10 @@ def main() -> None:
     parser.add_argument("video")
     parser.add_argument("output", type=Path)
     parser.add_argument("--size", type=int, help="scale frames to the area of this square")
+    parser.add_argument("--onnx", type=Path, help="use ONNX Runtime; keeps exports in this folder")
     arguments = parser.parse_args()
     video = cv2.VideoCapture(arguments.video)
-    rows = track(detect(video, arguments.size), video.get(cv2.CAP_PROP_FPS))
+    rows = track(detect(video, arguments.size, arguments.onnx), video.get(cv2.CAP_PROP_FPS))
     arguments.output.write_text("".join(rows))
 
 

@@ -10,7 +10,8 @@ from i2vcli.cli.output import counted, say
 
 def build_rcb(
     annotations: Annotated[
-        list[Path], Argument(help="VidVRD, VidOR or i2v files or folders, or Action Genome's folder.")
+        list[Path],
+        Argument(help="VidVRD, VidOR or i2v files or folders, or Action Genome's folder."),
     ],
     output: Annotated[
         Path, Option("-o", "--output", metavar="YAML", help="The rule file to write or add to.")

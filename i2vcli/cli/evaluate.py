@@ -45,4 +45,6 @@ def evaluate(
 
 def _show(title: str, scores: Mapping[str, Mapping[str, float] | None]) -> None:
     rows = {name: row for name, row in scores.items() if row}
-    show_table((title, *next(iter(rows.values()))), [(name, *row.values()) for name, row in rows.items()])
+    show_table(
+        (title, *next(iter(rows.values()))), [(name, *row.values()) for name, row in rows.items()]
+    )

@@ -22,19 +22,30 @@ def infer(
         list[Path] | None, Argument(metavar="VIDEO...", help="Videos, pictures or folders of them.")
     ] = None,
     output: Annotated[
-        str | None, Option("-o", "--output", metavar="PATH", help="A file, a folder, or - for stdout.")
+        str | None,
+        Option("-o", "--output", metavar="PATH", help="A file, a folder, or - for stdout."),
     ] = None,
-    preset: Annotated[str | None, option("NAME", "fast, balanced (the default) or accurate.")] = None,
+    preset: Annotated[
+        str | None, option("NAME", "fast, balanced (the default) or accurate.")
+    ] = None,
     every: Annotated[int | None, option("N", "Detect on every Nth frame.")] = None,
     start: Annotated[str | None, option("TIME", "Begin here: 90, 90s or 1:30.")] = None,
     end: Annotated[str | None, option("TIME", "Stop here.")] = None,
-    fps: Annotated[float | None, option("N", "The rate, if the input has none or a wrong one.")] = None,
-    detector: Annotated[str | None, option("NAME", "A plugin, Hugging Face model or folder.")] = None,
+    fps: Annotated[
+        float | None, option("N", "The rate, if the input has none or a wrong one.")
+    ] = None,
+    detector: Annotated[
+        str | None, option("NAME", "A plugin, Hugging Face model or folder.")
+    ] = None,
     classes: Annotated[str | None, option("A,B", "Keep only these labels or groups.")] = None,
     model: Annotated[Path | None, option("RUN", "A relation model from train-sgg.")] = None,
-    reasoner: Annotated[str | None, option("A,B", "What finds relations; see `i2v plugins`.")] = None,
+    reasoner: Annotated[
+        str | None, option("A,B", "What finds relations; see `i2v plugins`.")
+    ] = None,
     rules: Rules = None,
-    tracks: Annotated[Path | None, option("PATH", "Given tracks: i2v, VidVRD, VidOR or MOT.")] = None,
+    tracks: Annotated[
+        Path | None, option("PATH", "Given tracks: i2v, VidVRD, VidOR or MOT.")
+    ] = None,
     all_relations: Annotated[
         bool, Option("--all-relations", help="Keep the long ranked list that benchmarks score.")
     ] = False,
@@ -81,7 +92,9 @@ def infer(
 
 def _summary(graph: "SceneGraph") -> str:
     labels = Counter(track.label for track in graph.objects)
-    common = [f"{count} {label}" for label, count in labels.most_common(4)] + ["…"] * (len(labels) > 4)
+    common = [f"{count} {label}" for label, count in labels.most_common(4)] + ["…"] * (
+        len(labels) > 4
+    )
     objects = counted(len(graph.objects), "object") + f" ({', '.join(common)})" * bool(common)
     return f"{objects}, {counted(len(graph.relations), 'relation')}"
 
@@ -89,7 +102,10 @@ def _summary(graph: "SceneGraph") -> str:
 def _show_relations(graph: "SceneGraph") -> None:
     tracks = graph.tracks_by_id()
     best = sorted(graph.relations, key=lambda relation: -relation.score)[:TABLE_ROWS]
-    rows = [(*r.seconds, *r.words(tracks), f"{r.score:.2f}") for r in sorted(best, key=lambda r: r.frames)]
+    rows = [
+        (*r.seconds, *r.words(tracks), f"{r.score:.2f}")
+        for r in sorted(best, key=lambda r: r.frames)
+    ]
     if rows:
         show_table(("from s", "to s", "subject", "relation", "object", "score"), rows, sys.stderr)
     if len(graph.relations) > len(best):

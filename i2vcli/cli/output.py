@@ -19,12 +19,16 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
-def show_table(header: Sequence[str], rows: Iterable[Sequence[object]], file: TextIO | None = None) -> None:
+def show_table(
+    header: Sequence[str], rows: Iterable[Sequence[object]], file: TextIO | None = None
+) -> None:
     """Plain columns, never wrapped or cut, so that grep works on them."""
     from rich.cells import cell_len
 
     body = [list(row) for row in rows]
-    lines = [list(header)] + [[f"{c:.1f}" if isinstance(c, float) else plain(c) for c in row] for row in body]
+    lines = [list(header)] + [
+        [f"{c:.1f}" if isinstance(c, float) else plain(c) for c in row] for row in body
+    ]
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
     numeric = [any(isinstance(row[n], int | float) for row in body) for n in range(len(header))]
     for line in lines:

@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     from i2vcli.pipeline.run import Pipeline
     from i2vcli.rcb.base import Entry
 
-app = typer.Typer(help="List, check, test and explain rules.", no_args_is_help=True, rich_markup_mode=None)
+app = typer.Typer(
+    help="List, check, test and explain rules.", no_args_is_help=True, rich_markup_mode=None
+)
 Files = Annotated[list[Path] | None, Argument(metavar="[FILE]...", help="The same as --rules.")]
 BARS = " ▁▂▃▄▅▆▇█"
 TIMELINE_COLUMNS = 60
@@ -28,7 +30,9 @@ def _pipeline(config: Path | None, *paths: list[Path] | None) -> "Pipeline":
 
 def _own(pipeline: "Pipeline") -> list["Entry"]:
     """The user's rules if there are any files of them, or else the shipped ones."""
-    return [e for e in pipeline.rules.entries.values() if e.shipped != bool(pipeline.settings.rules)]
+    return [
+        e for e in pipeline.rules.entries.values() if e.shipped != bool(pipeline.settings.rules)
+    ]
 
 
 @app.command("list")
@@ -36,7 +40,14 @@ def list_rules(rules: Rules = None, config: Config = None, as_json: JsonFlag = F
     """List the rules in force."""
     header = ("name", "infers", "kind", "about", "show", "file")
     rows = [
-        (e.name, e.rule.infer, e.rule.kind, "pair" if e.on_pairs else "one", e.rule.show, Path(e.where()).name)
+        (
+            e.name,
+            e.rule.infer,
+            e.rule.kind,
+            "pair" if e.on_pairs else "one",
+            e.rule.show,
+            Path(e.where()).name,
+        )
         for e in _pipeline(config, rules).rules.entries.values()
     ]
     if as_json:
@@ -81,7 +92,9 @@ def explain(
     from i2vcli.rcb.explain import explain_rule
 
     pipeline = _pipeline(config, rules)
-    for told in explain_rule(pipeline.rules, rule, read_one(graph), subject, other, pipeline.learned):
+    for told in explain_rule(
+        pipeline.rules, rule, read_one(graph), subject, other, pipeline.learned
+    ):
         print(plain(f"{told.rule} ({Path(told.where).name}): {told.about}"))
         rows = []
         for line in told.timelines:

@@ -26,13 +26,18 @@ class RelationReport:
     predicates: dict[str, dict[str, float] | None]
 
 
-def _instances(graph: SceneGraph, words: Vocabulary | None = None, *, filled: bool) -> list[Instance]:
+def _instances(
+    graph: SceneGraph, words: Vocabulary | None = None, *, filled: bool
+) -> list[Instance]:
     """`words` keeps just what a benchmark can say, as its exporter does."""
     tracks = graph.tracks_by_id()
 
     def instance(relation: Relation, triplet: tuple[str, ...]) -> Instance:
         ids = (relation.subject, relation.subject if relation.object is None else relation.object)
-        boxes = [(tracks[i].boxes_filled if filled else tracks[i].boxes_in)(*relation.frames) for i in ids]
+        boxes = [
+            (tracks[i].boxes_filled if filled else tracks[i].boxes_in)(*relation.frames)
+            for i in ids
+        ]
         return Instance(_named(triplet), relation.score, *relation.frames, *boxes)
 
     if words:
@@ -52,7 +57,9 @@ def _named(triplet: tuple[str, ...]) -> Triplet:
 
 def _submitted(row: dict[str, Any]) -> Instance:
     start, end = map(int, row["duration"])
-    boxes = [np.array(row[key], float).reshape(len(row[key]), 4) for key in ("sub_traj", "obj_traj")]
+    boxes = [
+        np.array(row[key], float).reshape(len(row[key]), 4) for key in ("sub_traj", "obj_traj")
+    ]
     if not np.isfinite(score := float(row["score"])):
         raise ValueError(f"{row['triplet']} has the score {score}")
     if not len(boxes[0]) == len(boxes[1]) == end - start:
@@ -66,7 +73,9 @@ def read_predictions(path: Path) -> Predictions:
         data = read_json(file)
         if isinstance(data, dict) and "results" in data:
             with understood(file, "a VidVRD prediction file"):
-                found = {name: list(map(_submitted, rows)) for name, rows in data["results"].items()}
+                found = {
+                    name: list(map(_submitted, rows)) for name, rows in data["results"].items()
+                }
             add_once(predictions, found, file)
         else:
             add_once(predictions, parse_tracks(data, file), file)
@@ -107,7 +116,9 @@ def judge_all(
         guesses = predictions.get(name, [])
         if isinstance(guesses, SceneGraph):
             short += bool(guesses.made_with.i2v) and not guesses.made_with.all_relations
-            said.update(_triplet(relation, guesses.tracks_by_id()) for relation in guesses.relations[:200])
+            said.update(
+                _triplet(relation, guesses.tracks_by_id()) for relation in guesses.relations[:200]
+            )
             ours = bool(guesses.made_with.i2v)
             guesses = _instances(guesses, words if ours else None, filled=ours and not from_i2v)
         said.update(guess.triplet for guess in guesses)
@@ -118,7 +129,9 @@ def judge_all(
     graphs = [*truth.values(), *(p for p in predictions.values() if isinstance(p, SceneGraph))]
     if words:
         return judged, {verb for verb in verbs | {t[1] for t in said} if words.is_dynamic(verb)}
-    return judged, {canonical(r.predicate) for g in graphs for r in g.relations if r.kind == "dynamic"}
+    return judged, {
+        canonical(r.predicate) for g in graphs for r in g.relations if r.kind == "dynamic"
+    }
 
 
 def _check_shared_words(said: set[Triplet], labels: set[str], verbs: set[str]) -> None:
@@ -134,7 +147,9 @@ def _check_shared_words(said: set[Triplet], labels: set[str], verbs: set[str]) -
             )
 
 
-def report(judged: Mapping[str, Judged], dynamic: Collection[str], seen: Collection[Triplet] | None) -> RelationReport:
+def report(
+    judged: Mapping[str, Judged], dynamic: Collection[str], seen: Collection[Triplet] | None
+) -> RelationReport:
     def part(keep: Any, interval: bool = True) -> dict[str, float] | None:
         return summarise({name: video.only(keep) for name, video in judged.items()}, interval)
 
@@ -149,7 +164,9 @@ def report(judged: Mapping[str, Judged], dynamic: Collection[str], seen: Collect
     for name, video in judged.items():
         for verb in {triplet[1] for triplet in video.truth}:
             by_predicate.setdefault(verb, {})[name] = video.only(lambda t, verb=verb: t[1] == verb)  # type: ignore[misc]
-    return RelationReport(splits, {verb: summarise(by_predicate[verb]) for verb in sorted(by_predicate)})
+    return RelationReport(
+        splits, {verb: summarise(by_predicate[verb]) for verb in sorted(by_predicate)}
+    )
 
 
 def triplets_in(graphs: Mapping[str, SceneGraph]) -> set[Triplet]:

@@ -36,7 +36,9 @@ class Judged:
 
     def only(self, keep: Callable[[Triplet], bool]) -> "Judged":
         kept = [index for index, triplet in enumerate(self.predicted) if keep(triplet)]
-        return Judged(list(filter(keep, self.truth)), [self.predicted[i] for i in kept], self.hits[kept])
+        return Judged(
+            list(filter(keep, self.truth)), [self.predicted[i] for i in kept], self.hits[kept]
+        )
 
 
 def volume_iou(first: Array, first_start: int, second: Array, second_start: int) -> float:
@@ -66,7 +68,9 @@ def judge(predictions: Sequence[Instance], truth: Sequence[Instance]) -> Judged:
             if guess.start < true.end and true.start < guess.end:
                 overlap = volume_iou(guess.subject, guess.start, true.subject, true.start)
                 if overlap >= MIN_VIOU:
-                    overlap = min(overlap, volume_iou(guess.object, guess.start, true.object, true.start))
+                    overlap = min(
+                        overlap, volume_iou(guess.object, guess.start, true.object, true.start)
+                    )
                 if overlap >= MIN_VIOU and overlap > best_overlap:
                     best, best_overlap = index, overlap
         if best is not None:
@@ -92,7 +96,10 @@ def summarise(videos: Mapping[str, Judged], interval: bool = False) -> dict[str,
     for k in RECALL_AT:
         scores[f"R@{k}"] = sum(video.hits[:k].sum() for video in judged) / true_count
     tagged = [
-        [triplet in video.truth for triplet in list(dict.fromkeys(video.predicted))[: max(PRECISION_AT)]]
+        [
+            triplet in video.truth
+            for triplet in list(dict.fromkeys(video.predicted))[: max(PRECISION_AT)]
+        ]
         for video in judged
     ]
     for k in PRECISION_AT:

@@ -20,11 +20,17 @@ def _read(path: Path) -> dict[str, Tracks]:
     found: dict[str, Tracks] = {}
     for file in track_files(path):
         is_json = file.suffix.lower() == ".json"
-        add_once(found, read_tracks(file) if is_json else {sequence_name(file): read_mot_rows(file)}, file)
+        add_once(
+            found,
+            read_tracks(file) if is_json else {sequence_name(file): read_mot_rows(file)},
+            file,
+        )
     return found
 
 
-def count_sequence(truth: Tracks, predicted: Tracks, frames: tuple[int, int] | None = None) -> TrackingCounts:
+def count_sequence(
+    truth: Tracks, predicted: Tracks, frames: tuple[int, int] | None = None
+) -> TrackingCounts:
     """Scores the classes that the truth labels, in the frames that were analysed."""
     true = rows_of(truth.objects) if isinstance(truth, SceneGraph) else truth
     guessed = predicted
@@ -40,7 +46,9 @@ def count_sequence(truth: Tracks, predicted: Tracks, frames: tuple[int, int] | N
             )
         guessed = rows_of(tracks)
     if frames:
-        true, guessed = (r[(r.frames >= frames[0]) & (r.frames < frames[1])] for r in (true, guessed))
+        true, guessed = (
+            r[(r.frames >= frames[0]) & (r.frames < frames[1])] for r in (true, guessed)
+        )
     if not np.any(true.flags):
         raise I2VError("the truth has no boxes in the analysed frames. Check both files.")
     return count_tracking(true, guessed)

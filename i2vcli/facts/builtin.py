@@ -37,7 +37,9 @@ PAIR_FACTS: dict[str, Callable[[Measure], Array]] = {
     "behind": lambda m: under(m("nearer"), -0.2, 0.06),
     "next to": lambda m: under(m("distance"), 1.8, 0.25),
     "overlapping": lambda m: under(m("gap"), -0.03, 0.01),
-    "inside": lambda m: np.minimum(over(m("overlap"), 0.85, 0.04), under(m("size ratio"), 0.9, 0.03)),
+    "inside": lambda m: np.minimum(
+        over(m("overlap"), 0.85, 0.04), under(m("size ratio"), 0.9, 0.03)
+    ),
     "larger": lambda m: over(m("size ratio"), 1.3, 0.08),
     "taller": lambda m: over(m("height ratio"), 1.2, 0.05),
     "approaching": lambda m: over(m("closing speed"), 0.3, 0.07),

@@ -27,7 +27,9 @@ class Objects(Cells):
         self.from_footage = from_footage
         self.video = video = graph.video
         clock = Clock(video)
-        rows = [(track, seen) for track in graph.objects for seen in _stretches(track, video, clock)]
+        rows = [
+            (track, seen) for track in graph.objects for seen in _stretches(track, video, clock)
+        ]
         self.tracks = [track for track, _ in rows]
         self.labels = [track.label for track in self.tracks]
         frames = np.array([(seen[0], seen[-1] + 1) for _, seen in rows], int).reshape(-1, 2)

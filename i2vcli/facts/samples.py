@@ -22,7 +22,9 @@ class Samples:
         self.pairs = pairs
         cell, row, objects = np.arange(len(pairs)), pairs.row, pairs.objects
         on_beat = (cell - pairs.starts[row] + pairs.steps[row, 0]) % SAMPLE_STEPS == 0
-        self.cells = np.flatnonzero(rows[row] & (on_beat | pairs.opens_row | (cell == pairs.ends[row] - 1)))
+        self.cells = np.flatnonzero(
+            rows[row] & (on_beat | pairs.opens_row | (cell == pairs.ends[row] - 1))
+        )
         own, other = pairs.subject[self.cells], pairs.object[self.cells]
         self.subjects, self.objects = objects.boxes[own], objects.boxes[other]
         self.labels = np.array(objects.labels)[objects.row[np.stack([own, other], axis=1)]]

@@ -83,7 +83,9 @@ def _fault(row: list[float]) -> str | None:
 
 def _sidecar(path: Path, name: str) -> Path | None:
     """Beside the file, or one folder up, as in SEQUENCE/gt/gt.txt."""
-    folders = [path.parent] + [path.absolute().parent.parent] * (path.absolute().parent.name == "gt")
+    folders = [path.parent] + [path.absolute().parent.parent] * (
+        path.absolute().parent.name == "gt"
+    )
     return next((folder / name for folder in folders if (folder / name).is_file()), None)
 
 

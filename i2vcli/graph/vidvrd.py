@@ -70,7 +70,9 @@ def parse_track_list(listed: list[dict[str, Any]]) -> SceneGraph:
     corners = np.concatenate([np.ones((1, 2)), *(track.boxes[:, 2:] for track in objects)])
     width, height = np.ceil(np.nanmax(corners, axis=0)).clip(max=MAX_SIDE)
     frames = max((track.frames[1] for track in objects), default=0)
-    video = VideoInfo(width=width, height=height, fps=DEFAULT_FPS, frames=frames, analysed=(0, frames))
+    video = VideoInfo(
+        width=width, height=height, fps=DEFAULT_FPS, frames=frames, analysed=(0, frames)
+    )
     return SceneGraph(video=video, objects=objects)
 
 

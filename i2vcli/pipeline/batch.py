@@ -51,7 +51,9 @@ def _jobs(inputs: Sequence[Path], tracks: Path | None) -> tuple[list[Job], bool]
         jobs = [Job(name, None, graph) for name, graph in given.items()]
         return jobs, len(jobs) > 1 or tracks.is_dir()
     for job in jobs:
-        job.tracks = next(iter(given.values())) if len(given) == len(jobs) == 1 else given.get(job.name)
+        job.tracks = (
+            next(iter(given.values())) if len(given) == len(jobs) == 1 else given.get(job.name)
+        )
         if job.tracks is None:
             raise I2VError(f'{tracks}: has no tracks for "{job.name}". Name them as the video.')
     return jobs, many
@@ -60,7 +62,9 @@ def _jobs(inputs: Sequence[Path], tracks: Path | None) -> tuple[list[Job], bool]
 def _tell_apart(jobs: list[Job]) -> None:
     """Inputs with one name get their folders and suffixes into it."""
     counts = Counter(job.name.casefold() for job in jobs)
-    clashing = [(job, job.video.absolute()) for job in jobs if job.video and counts[job.name.casefold()] > 1]
+    clashing = [
+        (job, job.video.absolute()) for job in jobs if job.video and counts[job.name.casefold()] > 1
+    ]
     if clashing:
         shared = os.path.commonpath([video.parent for _, video in clashing])
         for job, video in clashing:
@@ -86,7 +90,9 @@ def infer_files(
         raise UsageError("--render and `-o -` take one video. Give one, or name a folder with -o.")
     to_folder = not together and (many or target.is_dir() or (output or "").endswith(("/", os.sep)))
     if to_folder and target.is_file():
-        raise UsageError(f"{target}: is a file, but several graphs need a folder. Name one with -o.")
+        raise UsageError(
+            f"{target}: is a file, but several graphs need a folder. Name one with -o."
+        )
     for job in () if together else jobs:
         relinked = job.tracks and job.tracks.made_with.i2v and exporter.suffix == ".graph.json"
         name = job.name + ".relinked" * bool(relinked) + exporter.suffix
@@ -94,7 +100,9 @@ def infer_files(
     sources = [*(job.video for job in jobs if job.video), *rule_files(pipeline.settings.rules)]
     sources += track_files(tracks) if tracks else []
     sources += [Path(job.tracks.video.path) for job in jobs if job.tracks and job.tracks.video.path]
-    outputs = [job.output for job in jobs if job.output] + [target] * (together and output != STDOUT)
+    outputs = [job.output for job in jobs if job.output] + [target] * (
+        together and output != STDOUT
+    )
     check_outputs([*outputs, render] if render else outputs, sources)
     if render and not (jobs[0].video or (jobs[0].tracks and jobs[0].tracks.video.path)):
         raise UsageError("--render needs pixels. Give the video as well as --tracks.")

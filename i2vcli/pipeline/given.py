@@ -29,7 +29,9 @@ def cut_to(tracks: list[Track], start: int, end: int) -> list[Track]:
     for track in tracks:
         frames = (max(track.frames[0], start), min(track.frames[1], end))
         if frames[0] < frames[1]:
-            kept.append(track.model_copy(update={"frames": frames, "boxes": track.boxes_in(*frames)}))
+            kept.append(
+                track.model_copy(update={"frames": frames, "boxes": track.boxes_in(*frames)})
+            )
     return kept
 
 

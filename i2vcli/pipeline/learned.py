@@ -30,7 +30,9 @@ class LearnedFacts:
         self._batch: Pairs | None = None
         self._embedded: dict[tuple[int, bytes], tuple[Samples, Array]] = {}
 
-    def embedded(self, model: backends.RelationModel, pairs: Pairs, rows: Array) -> tuple[Samples, Array]:
+    def embedded(
+        self, model: backends.RelationModel, pairs: Pairs, rows: Array
+    ) -> tuple[Samples, Array]:
         """Kept for the latest batch, as several facts and reasoners ask for the same."""
         if pairs is not self._batch:
             self._batch, self._embedded = pairs, {}

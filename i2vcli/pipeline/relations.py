@@ -50,7 +50,9 @@ def find_relations(
         return []
     shown = base.shown(all_relations)
     solo = Matcher(base, objects, learned)
-    relations = list(_relations(solo, reasoners, [e for e in shown if not e.on_pairs], all_relations))
+    relations = list(
+        _relations(solo, reasoners, [e for e in shown if not e.on_pairs], all_relations)
+    )
     on_pairs = [entry for entry in shown if entry.on_pairs]
     for pairs in pair_batches(objects):
         relations += _relations(solo.for_pairs(pairs), reasoners, on_pairs, all_relations)
@@ -90,7 +92,9 @@ def _relations(
         )
 
 
-def _candidates(matcher: Matcher, found: list[Matches], all_relations: bool) -> Iterator[_Candidate]:
+def _candidates(
+    matcher: Matcher, found: list[Matches], all_relations: bool
+) -> Iterator[_Candidate]:
     """Best first. A relation is only as sure as its objects are."""
     if not found:
         return

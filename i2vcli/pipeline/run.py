@@ -113,7 +113,10 @@ class Pipeline:
     def point_out_unknown_labels(self) -> None:
         """Without loading a detector: labels that the shipped rules have never heard of."""
         groups = load_rules().groups
-        known = {"person", *(label for labels in groups.values() for label in labels)} - groups.keys()
+        known = {
+            "person",
+            *(label for labels in groups.values() for label in labels),
+        } - groups.keys()
         self.point_out_labels(known, "the default detector cannot give")
 
     def _open(self, path: AnyPath) -> "Video":

@@ -19,7 +19,9 @@ def _lowered(value: Any) -> Any:
 
 
 class InferSettings(RunSettings):
-    preset: Annotated[Literal["fast", "balanced", "accurate"], BeforeValidator(_lowered)] = "balanced"
+    preset: Annotated[Literal["fast", "balanced", "accurate"], BeforeValidator(_lowered)] = (
+        "balanced"
+    )
     every: int | None = Field(None, ge=1, le=1000)
     start: Seconds = 0.0
     end: Seconds | None = None

@@ -53,7 +53,9 @@ def find_episodes(scores: Array, cells: Cells, min_length: Array | int, max_gap:
         return Episodes(starts, ends, np.zeros(0))
     peaks = np.maximum.reduceat(scores, starts)
     spans = np.diff(np.concatenate([[0], starts[1:], [len(scores)]]))
-    starts, ends = _runs(scores > np.repeat(np.maximum(PEAK_SHARE * peaks, FLOOR), spans), cells, max_gap)
+    starts, ends = _runs(
+        scores > np.repeat(np.maximum(PEAK_SHARE * peaks, FLOOR), spans), cells, max_gap
+    )
     least = min_length if isinstance(min_length, int) else min_length[cells.row[starts]]
     return Episodes(starts, ends, means(scores, starts, ends))[ends - starts >= least]
 
@@ -102,7 +104,11 @@ def _fitted(chosen: list[Episodes], lengths: list[int], within: int | None) -> l
         slack = within - (earliest_end - latest_start)
         start = np.maximum(start, latest_start - np.maximum(slack // 2, slack - end + earliest_end))
         end = np.minimum(end, start + within)
-        chosen, start, end = [step[slack >= 0] for step in chosen], start[slack >= 0], end[slack >= 0]
+        chosen, start, end = (
+            [step[slack >= 0] for step in chosen],
+            start[slack >= 0],
+            end[slack >= 0],
+        )
     return [
         Episodes(step.starts.clip(start, end - 1), step.ends.clip(start + 1, end), step.scores)
         for step in chosen

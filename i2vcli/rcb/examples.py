@@ -39,15 +39,24 @@ def staged(actors: Iterable[Actor], lasts_s: float) -> SceneGraph:
     return SceneGraph(video=video, objects=tracks)
 
 
-def _judged(entry: Entry, example: Example, base: RuleBase, learned: Learned | None) -> tuple[bool, str]:
+def _judged(
+    entry: Entry, example: Example, base: RuleBase, learned: Learned | None
+) -> tuple[bool, str]:
     if entry.on_pairs != (example.object is not None):
-        return False, 'the rule is about a pair. Add "object"' if entry.on_pairs else 'the rule is about one object. Drop "object"'
+        return (
+            False,
+            'the rule is about a pair. Add "object"'
+            if entry.on_pairs
+            else 'the rule is about one object. Drop "object"',
+        )
     zone = entry.rule.zone or ("example" if entry.zoned else None)
     if zone and example.zone:
         base = replace(base, zones=base.zones | {zone: example.zone})
     elif zone and zone not in base.zones:
         return False, 'the rule holds for any zone. Give the example a "zone" with its corners'
-    objects = Objects(staged(filter(None, (example.subject, example.object)), example.lasts), from_footage=False)
+    objects = Objects(
+        staged(filter(None, (example.subject, example.object)), example.lasts), from_footage=False
+    )
     matcher = Matcher(base, objects, learned)
     if entry.on_pairs:
         matcher = matcher.for_pairs(Pairs(objects, np.array([0]), np.array([1])))
@@ -56,10 +65,14 @@ def _judged(entry: Entry, example: Example, base: RuleBase, learned: Learned | N
         counts = (matcher.cells.row[found.spans.starts] == 0) | entry.rule.symmetric
         score = found.weakest[counts].max(initial=0)
     expected = f"{'at least' if example.fires else 'under'} {example.score:g}"
-    return (score >= example.score) == example.fires, f"scores {score:.2f}, and should score {expected}"
+    return (
+        score >= example.score
+    ) == example.fires, f"scores {score:.2f}, and should score {expected}"
 
 
-def run_examples(base: RuleBase, entries: Iterable[Entry], learned: Learned | None = None) -> Iterator[Verdict]:
+def run_examples(
+    base: RuleBase, entries: Iterable[Entry], learned: Learned | None = None
+) -> Iterator[Verdict]:
     unused: dict[tuple[int, object, int], Verdict | None] = {}
     for entry in entries:
         for index, example in enumerate(entry.rule.examples):

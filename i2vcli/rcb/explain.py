@@ -57,15 +57,21 @@ def explain_rule(
         if (explanation := _explained(solo, entry, zone, chosen))
     ]
     if not found:
-        raise I2VError(f'"{name}" applies to nothing here: no such objects are in view together, or it needs a zone.')
+        raise I2VError(
+            f'"{name}" applies to nothing here: no such objects are in view together, or it needs a zone.'
+        )
     return found
 
 
-def _explained(solo: Matcher, entry: Entry, zone: str | None, chosen: tuple[int | None, int | None]) -> Explanation | None:
+def _explained(
+    solo: Matcher, entry: Entry, zone: str | None, chosen: tuple[int | None, int | None]
+) -> Explanation | None:
     objects = solo.objects
     ids = np.array([track.id for track in objects.tracks])
     best = None
-    for matcher in map(solo.for_pairs, _batches(objects, ids, chosen)) if entry.on_pairs else [solo]:
+    for matcher in (
+        map(solo.for_pairs, _batches(objects, ids, chosen)) if entry.on_pairs else [solo]
+    ):
         cells, pairs = matcher.cells, matcher.pairs
         rows = [np.arange(len(ids))] if pairs is None else [pairs.subject_rows, pairs.object_rows]
         asked = np.ones(len(cells.lengths), bool)
@@ -90,7 +96,11 @@ def _explained(solo: Matcher, entry: Entry, zone: str | None, chosen: tuple[int 
     timelines = []
     for title, part in titled + [("while ", part) for part in entry.rule.while_]:
         inner: list[Condition] = part.all or part.any or part.product or []
-        heading = ("all of" if part.all else "any of" if part.any else "product of") if inner else str(part)
+        heading = (
+            ("all of" if part.all else "any of" if part.any else "product of")
+            if inner
+            else str(part)
+        )
         lasting = f", for {part.for_:g}s" if part.for_ else ""
         timelines.append(Timeline(title + heading + lasting, matcher.scores(part, zone)[own_cells]))
         timelines += [Timeline(str(one), matcher.scores(one, zone)[own_cells], 1) for one in inner]

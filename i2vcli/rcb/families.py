@@ -41,7 +41,9 @@ def _filled(part: Any, values: dict[str, Any]) -> Any:
 
     def value_of(variable: re.Match[str]) -> Any:
         if variable[1].lower() not in values:
-            raise ValueError(f'"{variable[0]}" is not set by "each", which sets {", ".join(values)}.')
+            raise ValueError(
+                f'"{variable[0]}" is not set by "each", which sets {", ".join(values)}.'
+            )
         return values[variable[1].lower()]
 
     whole = _VARIABLE.fullmatch(part)

@@ -29,7 +29,9 @@ MAX_FAULTS = 200
 _shipped_yaml = cache(read_yaml)
 
 
-def load_rules(paths: Sequence[Path] = (), learned: Collection[str] | None = None, made: Document | None = None) -> RuleBase:
+def load_rules(
+    paths: Sequence[Path] = (), learned: Collection[str] | None = None, made: Document | None = None
+) -> RuleBase:
     """The shipped rules, then the user's. `learned` are the static model's predicates.
 
     `made` holds rules that no one wrote: those that show what a user's model learned.

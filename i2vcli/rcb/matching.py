@@ -87,7 +87,9 @@ class Matcher:
         steps = [(str(part), step) for part, step in zip(rule.sequence, chained, strict=True)]
         factor = np.full(len(spans), rule.weight)
         for part in rule.while_ if len(spans) else ():
-            steps.append((str(part), Episodes(spans.starts, spans.ends, self._mean(part, zone, spans))))
+            steps.append(
+                (str(part), Episodes(spans.starts, spans.ends, self._mean(part, zone, spans)))
+            )
             factor *= steps[-1][1].scores
         factor *= spans.ends - spans.starts >= clock.steps(rule.for_ or 0)
         spans.scores = spans.scores * factor
@@ -100,7 +102,9 @@ class Matcher:
         found = find_episodes(self.scores(step, zone), self.cells, length, clock.steps(FLICKER_S))
         return found[rows[self.cells.row[found.starts]]], length
 
-    def chains(self, entry: Entry, zone: str | None, rows: Array, upto: int | None = None) -> list[Episodes]:
+    def chains(
+        self, entry: Entry, zone: str | None, rows: Array, upto: int | None = None
+    ) -> list[Episodes]:
         rule, clock = entry.rule, self.cells.clock
         rows = rows & (np.diff(self.cells.frames)[:, 0] > 1)  # One frame shows no change.
         found = [self.step_episodes(step, zone, rows) for step in rule.sequence[:upto]]
@@ -113,7 +117,10 @@ class Matcher:
         subjects = self._fits(entry.rule.subject)
         if self.pairs is None:
             return subjects
-        return subjects[self.pairs.subject_rows] & self._fits(entry.rule.object)[self.pairs.object_rows]
+        return (
+            subjects[self.pairs.subject_rows]
+            & self._fits(entry.rule.object)[self.pairs.object_rows]
+        )
 
     def scores(self, condition: Condition, zone: str | None) -> Array:
         """The condition's score in every cell."""
@@ -124,7 +131,9 @@ class Matcher:
             scores = self.cells.averaged(scores, condition.smooth / 2).clip(0, 1).astype(np.float32)
         if condition.for_:
             clock = self.cells.clock
-            held = find_episodes(scores, self.cells, clock.steps(condition.for_), clock.steps(FLICKER_S))
+            held = find_episodes(
+                scores, self.cells, clock.steps(condition.for_), clock.steps(FLICKER_S)
+            )
             scores = scores * (held.painted(self.cells) > 0)
         return scores if condition.weight == 1 else scores * np.float32(condition.weight)
 
@@ -201,7 +210,9 @@ class Matcher:
             found = self.match(entry, zone)
             if found is None:
                 return self._nothing()
-            scores = Episodes(found.spans.starts, found.spans.ends, found.weakest).painted(self.cells)
+            scores = Episodes(found.spans.starts, found.spans.ends, found.weakest).painted(
+                self.cells
+            )
         elif (rows := self.rows_for(entry)).any():
             scores = self._static_scores(entry, zone, rows)
         else:

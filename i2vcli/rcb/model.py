@@ -26,7 +26,11 @@ Names = Annotated[list[Name], BeforeValidator(_split_commas)]
 def split_role(name: str) -> tuple[str | None, str]:
     """`subject.moving` is (`subject`, `moving`)."""
     role, dot, rest = name.partition(".")
-    return (role.strip(), rest.strip()) if dot and role.strip() in ("subject", "object") else (None, name)
+    return (
+        (role.strip(), rest.strip())
+        if dot and role.strip() in ("subject", "object")
+        else (None, name)
+    )
 
 
 class Condition(Strict):

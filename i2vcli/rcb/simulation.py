@@ -32,10 +32,15 @@ def random_scenes(cast: Sequence[tuple[str, float]], count: int, seed: int) -> S
     for scene in range(count):
         first = random.integers(len(cast))
         second = first if random.random() < 0.5 else random.integers(len(cast))
-        graph = staged([_actor(random, cast[i][0], 8 + 6j, cast[i][1]) for i in (first, second)], SCENE_S)
+        graph = staged(
+            [_actor(random, cast[i][0], 8 + 6j, cast[i][1]) for i in (first, second)], SCENE_S
+        )
         frames = graph.video.frames
         for track in graph.objects:
             track.id, track.frames = len(tracks), (scene * frames, (scene + 1) * frames)
             tracks.append(track)
     total = count * frames
-    return SceneGraph(video=graph.video.model_copy(update={"frames": total, "analysed": (0, total)}), objects=tracks)
+    return SceneGraph(
+        video=graph.video.model_copy(update={"frames": total, "analysed": (0, total)}),
+        objects=tracks,
+    )

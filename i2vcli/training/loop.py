@@ -100,4 +100,6 @@ def _check_finite(losses: dict[str, float], gradient: float, where: str, saved_s
     for name, value in (named | {"the gradient": gradient}).items():
         if not math.isfinite(value):
             kept = f"The checkpoint of step {saved_step} is kept. " if saved_step else ""
-            raise I2VError(f"{where}: {name} is {value}. {kept}Try a lower learning_rate in a new run.")
+            raise I2VError(
+                f"{where}: {name} is {value}. {kept}Try a lower learning_rate in a new run."
+            )

@@ -13,7 +13,9 @@ class Metrics:
         self.folder, self.stage = folder, stage
         path = folder / "metrics.jsonl"
         rows = map(json.loads, read_text(path).splitlines()) if path.exists() else []
-        self.rows: list[dict[str, Any]] = [r for r in rows if r["stage"] != stage or r["step"] <= done]
+        self.rows: list[dict[str, Any]] = [
+            r for r in rows if r["stage"] != stage or r["step"] <= done
+        ]
 
     def add(self, step: int, losses: dict[str, float]) -> None:
         self.rows.append({"stage": self.stage, "step": step, "losses": losses})
@@ -28,7 +30,9 @@ class Metrics:
         figure = Figure(figsize=(7, 4), layout="tight")
         axes = figure.subplots()
         for name in rows[-1]["losses"]:
-            axes.plot([row["step"] for row in rows], [row["losses"][name] for row in rows], label=name)
+            axes.plot(
+                [row["step"] for row in rows], [row["losses"][name] for row in rows], label=name
+            )
         axes.set(xlabel="step", ylabel="loss", title=self.stage)
         axes.legend()
         with replacing(self.folder / f"{self.stage}-loss.png") as scratch:

@@ -18,7 +18,9 @@ def settle_run(
     model: type[Settings], command: str, folder: Path, config: Path | None, flags: dict[str, Any]
 ) -> Settings:
     """The settings of a new run, or those stored in a run that is taken up again."""
-    given = {key: _absolute(value) for key, value in load_settings(model, command, config, flags).items()}
+    given = {
+        key: _absolute(value) for key, value in load_settings(model, command, config, flags).items()
+    }
     if not (folder / CONFIG).is_file():
         if folder.exists() and (not folder.is_dir() or any(folder.glob("[!.]*"))):
             raise UsageError(f"{folder}: exists, and is not a run. Name a new folder with -o.")

@@ -57,7 +57,9 @@ def train_sgg(output: str | Path, config: str | Path | None = None, **flags: Any
     folder = Path(output)
     settings = settle_run(SggSettings, "train_sgg", folder, Path(config) if config else None, flags)
     if settings.images is None:
-        raise UsageError("train-sgg needs labels: i2v train-sgg --images vrd/annotations_train.json -o RUN")
+        raise UsageError(
+            "train-sgg needs labels: i2v train-sgg --images vrd/annotations_train.json -o RUN"
+        )
     rules = load_rules([SHIPPED / "plain", *settings.rules])
     need_pixels = settings.backbone is not None
     pictures, faults = read_labels(settings.images, settings.pictures, need_pixels=need_pixels)
@@ -76,7 +78,9 @@ def train_sgg(output: str | Path, config: str | Path | None = None, **flags: Any
 
 
 def _footage(path: Path, device: str) -> list[SceneGraph]:
-    if path.suffix.lower() in (".json", *MOT_SUFFIXES) or (path.is_dir() and any(path.rglob("*.json"))):
+    if path.suffix.lower() in (".json", *MOT_SUFFIXES) or (
+        path.is_dir() and any(path.rglob("*.json"))
+    ):
         graphs = list(read_all_tracks(path).values())
     else:
         pipeline = Pipeline(device=device)

@@ -43,9 +43,7 @@ def corners(grey: Array, without_boxes: Array, count: int = 80) -> Array:
     return np.zeros((0, 2)) if found is None else found.reshape(-1, 2) * 2
 
 
-def background_motion(
-    before: Array, after: Array, points: Array
-) -> tuple[complex, complex, Array]:
+def background_motion(before: Array, after: Array, points: Array) -> tuple[complex, complex, Array]:
     """Background points p went to turn * p + shift. Also gives the points that are left."""
     found, ok = follow_points(before, after, points, points)
     points, found = points[ok], found[ok]

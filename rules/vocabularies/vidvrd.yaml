@@ -23,3 +23,4 @@ dynamic_endings: [toward, away, past]
 our_endings: {left: left of, right: right of, front: in front of}
 only_of:
   move: [airplane, ball, bicycle, bus, car, frisbee, motorcycle, skateboard, train, watercraft]
+  next: [ball, frisbee, sofa]  # Whatever has a gait is `stand_next_to` or the like.

@@ -46,7 +46,9 @@ def _charades(folder: Path) -> tuple[dict[str, list[tuple[str, float, float]]], 
         with understood(table, "a Charades table"):
             for row in csv.DictReader(io.StringIO(read_text(table), newline=None)):
                 listed = (action.split() for action in row["actions"].split(";") if action.strip())
-                actions[row["id"]] = [(code, float(start), float(end)) for code, start, end in listed]
+                actions[row["id"]] = [
+                    (code, float(start), float(end)) for code, start, end in listed
+                ]
     lines = (line.split(maxsplit=1) for line in read_text(classes).splitlines())
     return actions, {words[0]: canonical(words[-1]) for words in lines if words}
 

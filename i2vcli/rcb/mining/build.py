@@ -99,7 +99,9 @@ def _merged(text: str, patterns: list[Pattern], base: RuleBase) -> tuple[str, in
 
     rules, offered = listed("rules"), listed("mined")
     taken = {canonical(str(name)) for name in offered} | base.entries.keys()
-    written = {(e.rule.infer, *map(str, e.rule.sequence)) for e in base.entries.values() if not e.shipped}
+    written = {
+        (e.rule.infer, *map(str, e.rule.sequence)) for e in base.entries.values() if not e.shipped
+    }
     added = 0
     for pattern in patterns:
         name = f"{pattern.predicate} from {' > '.join(pattern.sequence)}"

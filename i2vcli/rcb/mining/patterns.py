@@ -91,7 +91,10 @@ def mine(labelled: Iterable[History], min_support: int, min_confidence: float) -
         seen.update(sequences)
         under.update(explained)
     ranked = sorted(
-        (Pattern(*key, support, support / seen[key[1]], sorted(gaits[key[0]])) for key, support in under.items()),
+        (
+            Pattern(*key, support, support / seen[key[1]], sorted(gaits[key[0]]))
+            for key, support in under.items()
+        ),
         key=lambda p: (p.predicate, -p.confidence * p.support, p.sequence),
     )
     kept: dict[str, list[Pattern]] = defaultdict(list)

@@ -35,5 +35,8 @@ class VrdReader(Optionless):
         for name, rows in data.items():
             yield LabelledPicture(
                 name,
-                [(thing(r["subject"]), predicates.get(r["predicate"]), thing(r["object"])) for r in rows],
+                [
+                    (thing(r["subject"]), predicates.get(r["predicate"]), thing(r["object"]))
+                    for r in rows
+                ],
             )

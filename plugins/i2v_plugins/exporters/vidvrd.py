@@ -20,7 +20,9 @@ class VidVrdExporter(Optionless):
 
     def export(self, graphs: Mapping[str, SceneGraph], folder: Path) -> str:
         # Joined as text, since the boxes of a whole benchmark as Python lists take gigabytes.
-        results = (b"%b:%b" % (to_json(name), to_json(_rows(graph))) for name, graph in graphs.items())
+        results = (
+            b"%b:%b" % (to_json(name), to_json(_rows(graph))) for name, graph in graphs.items()
+        )
         return (b'{"version":"VERSION 1.0","results":{%b}}\n' % b",".join(results)).decode()
 
 

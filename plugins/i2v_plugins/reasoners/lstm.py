@@ -33,7 +33,9 @@ class LstmReasoner(Optionless):
         samples, embeddings = learned.embedded(model, pairs, np.ones(len(pairs.lengths), bool))
         # The rules only name the predicates to look for.
         named = {entry.rule.infer: entry for entry in reversed(wanted) if not entry.zoned}
-        static = [n for n, e in named.items() if not e.rule.sequence and n not in model.dynamic_predicates]
+        static = [
+            n for n, e in named.items() if not e.rule.sequence and n not in model.dynamic_predicates
+        ]
         for source, found in (
             ("embedding", _static(model, samples, embeddings, static)),
             ("lstm", _dynamic(model, samples, embeddings)),
@@ -41,24 +43,32 @@ class LstmReasoner(Optionless):
             for name, spans in found:
                 if name in named:
                     steps = [(f"learned.{name}", spans)]
-                    yield Matches(replace(named[name], name=source), None, spans, spans.scores, steps)
+                    yield Matches(
+                        replace(named[name], name=source), None, spans, spans.scores, steps
+                    )
 
 
-def _static(model: EmbeddingModel, samples: Samples, embeddings: Array, names: list[str]) -> Iterator[tuple[str, Episodes]]:
+def _static(
+    model: EmbeddingModel, samples: Samples, embeddings: Array, names: list[str]
+) -> Iterator[tuple[str, Episodes]]:
     if not names:
         return
     pairs = samples.pairs
     chances = model.chances(embeddings, names)
     bar = np.sort(chances, axis=1)[:, -min(STATIC_GUESSES, len(names)), None]
     kept = chances * (chances >= bar)
-    nearest = np.interp(np.arange(len(pairs)), samples.cells, np.arange(len(samples))).round().astype(int)
+    nearest = (
+        np.interp(np.arange(len(pairs)), samples.cells, np.arange(len(samples))).round().astype(int)
+    )
     continuing = continues(pairs)
     for name, scores in zip(names, kept.T, strict=True):
         if scores.any():
             yield name, associate(scores[nearest], continuing)
 
 
-def _dynamic(model: EmbeddingModel, samples: Samples, embeddings: Array) -> Iterator[tuple[str, Episodes]]:
+def _dynamic(
+    model: EmbeddingModel, samples: Samples, embeddings: Array
+) -> Iterator[tuple[str, Episodes]]:
     """Each window takes its nearest predicate, and scores how far it reaches toward it."""
     starts, ends, chosen = windows(samples)
     if not len(starts):

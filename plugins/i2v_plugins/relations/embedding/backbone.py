@@ -15,9 +15,13 @@ class _FeatureMap(nn.Module):
         super().__init__()
         source = f"local-dir:{name}" if Path(name).is_dir() else name.removeprefix("timm/")
         # The last map but one: the last is too coarse for a cup in a hand.
-        self.network = timm.create_model(source, pretrained=True, features_only=True, out_indices=[-2])
+        self.network = timm.create_model(
+            source, pretrained=True, features_only=True, out_indices=[-2]
+        )
         config = self.network.pretrained_cfg
-        self.mean, self.spread = (255 * torch.tensor(config[k]).view(3, 1, 1) for k in ("mean", "std"))
+        self.mean, self.spread = (
+            255 * torch.tensor(config[k]).view(3, 1, 1) for k in ("mean", "std")
+        )
 
     def forward(self, pixels: Tensor) -> Tensor:
         return self.network((pixels.permute(0, 3, 1, 2) - self.mean) / self.spread)[0]

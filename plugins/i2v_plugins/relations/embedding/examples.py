@@ -40,11 +40,17 @@ class Examples:
         return self.picture % HELD_OUT_EVERY == HELD_OUT_EVERY - 1
 
 
-def choose_predicates(pictures: Sequence[CheckedPicture], known: set[str], most: int, faults: Counter[str]) -> list[str]:
+def choose_predicates(
+    pictures: Sequence[CheckedPicture], known: set[str], most: int, faults: Counter[str]
+) -> list[str]:
     counts = Counter(predicate for picture in pictures for _, predicate, _ in picture.relations)
     usable = [name for name, _ in counts.most_common() if name in known]
-    faults["relations whose predicate has no word vector"] += sum(counts[n] for n in counts.keys() - known)
-    faults[f"relations beyond the {most} commonest predicates"] += sum(counts[n] for n in usable[most:])
+    faults["relations whose predicate has no word vector"] += sum(
+        counts[n] for n in counts.keys() - known
+    )
+    faults[f"relations beyond the {most} commonest predicates"] += sum(
+        counts[n] for n in usable[most:]
+    )
     if not usable:
         raise I2VError(f'no predicate has a word vector, not even "{min(counts)}". Check --words.')
     return sorted(usable[:most])
@@ -57,7 +63,9 @@ def mirror_order(predicates: list[str]) -> Array:
     return np.array([predicates.index(name) if name in predicates else -1 for name in mirrored])
 
 
-def collect(pictures: Sequence[CheckedPicture], predicates: list[str], appearance: Appearance | None) -> Examples:
+def collect(
+    pictures: Sequence[CheckedPicture], predicates: list[str], appearance: Appearance | None
+) -> Examples:
     column = {name: index for index, name in enumerate(predicates)}
     random = np.random.default_rng(0)
     boxes, labels, holds, numbers, looks = [], [], [], [], {}
@@ -67,8 +75,13 @@ def collect(pictures: Sequence[CheckedPicture], predicates: list[str], appearanc
             for subject, predicate, other in picture.relations:
                 related[subject, other] += [column[predicate]] if predicate in column else []
             pairs = [pair for pair, columns in related.items() if columns]
-            rest = [p for p in permutations(range(min(len(picture.labels), 50)), 2) if p not in related]
-            pairs += [rest[i] for i in random.permutation(len(rest))[: UNRELATED_PER_RELATED * max(len(pairs), 1)]]
+            rest = [
+                p for p in permutations(range(min(len(picture.labels), 50)), 2) if p not in related
+            ]
+            pairs += [
+                rest[i]
+                for i in random.permutation(len(rest))[: UNRELATED_PER_RELATED * max(len(pairs), 1)]
+            ]
             if not pairs:
                 continue
             own = np.zeros((len(pairs), len(predicates)), bool)
@@ -79,11 +92,20 @@ def collect(pictures: Sequence[CheckedPicture], predicates: list[str], appearanc
             holds.append(own)
             numbers.append(np.full(len(pairs), number))
             if appearance and picture.path:
-                looks[number] = pair_looks(appearance, first_picture(picture.path), both[:, 0], both[:, 1])
+                looks[number] = pair_looks(
+                    appearance, first_picture(picture.path), both[:, 0], both[:, 1]
+                )
             done(number)
     joined, picture_of = np.concatenate(boxes), np.concatenate(numbers)
     size = next(iter(looks.values())).shape[-1] if looks else 1
     every_look = np.zeros((len(joined), 3, size), np.float16)
     if looks:
         every_look[np.isin(picture_of, list(looks))] = np.concatenate(list(looks.values()))
-    return Examples(joined[:, 0], joined[:, 1], np.concatenate(labels), np.concatenate(holds), picture_of, every_look)
+    return Examples(
+        joined[:, 0],
+        joined[:, 1],
+        np.concatenate(labels),
+        np.concatenate(holds),
+        picture_of,
+        every_look,
+    )

@@ -16,13 +16,18 @@ PICTURE_SIDE = 448
 
 
 def union(subjects: Array, objects: Array) -> Array:
-    corners = (np.minimum(subjects[:, :2], objects[:, :2]), np.maximum(subjects[:, 2:], objects[:, 2:]))
+    corners = (
+        np.minimum(subjects[:, :2], objects[:, :2]),
+        np.maximum(subjects[:, 2:], objects[:, 2:]),
+    )
     return np.hstack(corners)
 
 
 def layout(subjects: Array, objects: Array) -> Array:
     """(N, LAYOUT_SIZE), free of the picture's size. The first eight are the boxes in their union."""
-    subjects, objects = (np.hstack([b[:, :2], np.maximum(b[:, 2:], b[:, :2] + 1)]) for b in (subjects, objects))
+    subjects, objects = (
+        np.hstack([b[:, :2], np.maximum(b[:, 2:], b[:, :2] + 1)]) for b in (subjects, objects)
+    )
     both = union(subjects, objects)
     origin, extent = np.tile(both[:, :2], 2), np.tile(sides(both), 2)
     offset = centres(subjects) - centres(objects)
@@ -57,7 +62,9 @@ class PooledMap:
 
     def describe(self, frame: Frame, boxes: Array) -> Array:
         size = tuple(max(side, 32) for side in size_with_area(frame.size, PICTURE_SIDE))
-        features = self.feature_map(cv2.resize(frame.rgb(), size, interpolation=cv2.INTER_AREA)[None])[0]
+        features = self.feature_map(
+            cv2.resize(frame.rgb(), size, interpolation=cv2.INTER_AREA)[None]
+        )[0]
         fractions = boxes / (frame.size * 2)
         rows = _shares(fractions[:, 1], fractions[:, 3], features.shape[1])
         columns = _shares(fractions[:, 0], fractions[:, 2], features.shape[2])

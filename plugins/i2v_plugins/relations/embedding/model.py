@@ -50,7 +50,9 @@ class EmbeddingModel:
         run = options.model
         self.folder = run / "model" if (run / "model").is_dir() else run
         if not (self.folder / files.CARD).is_file():
-            raise I2VError(f"{run}: holds no trained model. Give a finished run of `i2v train-sgg`.")
+            raise I2VError(
+                f"{run}: holds no trained model. Give a finished run of `i2v train-sgg`."
+            )
         with understood(self.folder / files.CARD, "from `i2v train-sgg`"):
             self.card = Card.model_validate(read_json(self.folder / files.CARD))
         self.predicates, self.labels = list(self.card.typical), self.card.labels
@@ -66,13 +68,17 @@ class EmbeddingModel:
             appearance = PooledMap(lambda pixels: self._run(files.BACKBONE, pixels=pixels))
             looks = np.zeros((len(samples), 3, self.card.look_size), np.float16)
             for frame, own in samples.frames():
-                looks[own] = pair_looks(appearance, frame, samples.subjects[own], samples.objects[own])
+                looks[own] = pair_looks(
+                    appearance, frame, samples.subjects[own], samples.objects[own]
+                )
         elif self.card.backbone and samples.from_footage and not self._told_of_pixels:
             self._told_of_pixels = True
             log.warning(f"{self.folder}: has no video to look at, so it judges by boxes alone.")
         return self.embed_boxes(samples.subjects, samples.objects, samples.labels, looks)
 
-    def embed_boxes(self, subjects: Array, objects: Array, labels: Array, looks: Array | None = None) -> Array:
+    def embed_boxes(
+        self, subjects: Array, objects: Array, labels: Array, looks: Array | None = None
+    ) -> Array:
         """`labels` (N, 2) are the subjects' and the objects'."""
         names, which = np.unique(labels, return_inverse=True)
         vectors = self._vectors([self._phrase(name) for name in names])
@@ -82,7 +88,12 @@ class EmbeddingModel:
         chunks = (slice(start, start + CHUNK) for start in range(0, len(shapes), CHUNK))
         return np.concatenate(
             [
-                self._run(files.VISUAL, layout=shapes[c], labels=vectors[which[c]], looks=looks[c].astype(np.float32))
+                self._run(
+                    files.VISUAL,
+                    layout=shapes[c],
+                    labels=vectors[which[c]],
+                    looks=looks[c].astype(np.float32),
+                )
                 for c in chunks
             ]
         )
@@ -111,7 +122,9 @@ class EmbeddingModel:
 
     @cached_property
     def _trained_names(self) -> dict[str, str]:
-        return {own_label(label): label for label in self.labels} | {label: label for label in self.labels}
+        return {own_label(label): label for label in self.labels} | {
+            label: label for label in self.labels
+        }
 
     def _phrase(self, label: str) -> str:
         """The training data's word for a label, if it has one: VRD says `bike`."""
@@ -128,7 +141,9 @@ class EmbeddingModel:
 
     def _vectors(self, phrases: Sequence[str]) -> Array:
         if new := [phrase for phrase in phrases if phrase not in self._words]:
-            blank = np.zeros_like(next(iter(self._words.values())))  # As a hidden label in training.
+            blank = np.zeros_like(
+                next(iter(self._words.values()))
+            )  # As a hidden label in training.
             try:
                 found = encode(self.card.words, new)
             except I2VError as error:

@@ -37,7 +37,9 @@ class VisualMapping(nn.Module):
         )
         self.layout = nn.Sequential(nn.Linear(LAYOUT_SIZE, 128), nn.ReLU())
         self.label = nn.Sequential(nn.Linear(word_size, 96), nn.Dropout(0.1))
-        self.look = nn.Sequential(nn.LayerNorm(look_size), nn.Dropout(0.3), nn.Linear(look_size, 64))
+        self.look = nn.Sequential(
+            nn.LayerNorm(look_size), nn.Dropout(0.3), nn.Linear(look_size, 64)
+        )
         self.joint = nn.Sequential(
             nn.Linear(64 + 128 + 2 * 96 + 3 * 64, 256),
             nn.GELU(),
@@ -68,7 +70,9 @@ class LanguageMapping(nn.Module):
 
     def __init__(self, word_size: int, width: int) -> None:
         super().__init__()
-        self.layers = nn.Sequential(nn.Linear(word_size, width), nn.GELU(), nn.Linear(width, EMBEDDING))
+        self.layers = nn.Sequential(
+            nn.Linear(word_size, width), nn.GELU(), nn.Linear(width, EMBEDDING)
+        )
 
     def forward(self, words: Tensor) -> Tensor:
         return functional.normalize(self.layers(words * 8), dim=1)
@@ -76,7 +80,9 @@ class LanguageMapping(nn.Module):
 
 def embedding_loss(logits: Tensor, matched: Tensor) -> Tensor:
     """Equation 6: logistic, summed over predicates and averaged over pairs."""
-    return functional.binary_cross_entropy_with_logits(logits, matched, reduction="sum") / len(logits)
+    return functional.binary_cross_entropy_with_logits(logits, matched, reduction="sum") / len(
+        logits
+    )
 
 
 class StaticModel(nn.Module):

@@ -41,23 +41,42 @@ def _embedded(model: EmbeddingModel, objects: Objects) -> Iterator[tuple[Pairs, 
 
 
 def _dynamic_rules(base: RuleBase) -> list[Entry]:
-    return [e for e in base.shown(all_relations=True) if e.rule.sequence and e.on_pairs and not e.zoned]
+    return [
+        e for e in base.shown(all_relations=True) if e.rule.sequence and e.on_pairs and not e.zoned
+    ]
 
 
-def sampled_lessons(model: EmbeddingModel, base: RuleBase, footage: Sequence[SceneGraph]) -> Lessons:
+def sampled_lessons(
+    model: EmbeddingModel, base: RuleBase, footage: Sequence[SceneGraph]
+) -> Lessons:
     """The paper's way: for each step of a rule, any frame in which that relation is predicted."""
     seen = [part for graph in footage for part in _embedded(model, Objects(graph))]
     if not seen:
-        return Lessons([], lambda *_: (np.zeros(0), np.zeros(0)), {"every rule": "no two objects are in view together"})
+        return Lessons(
+            [],
+            lambda *_: (np.zeros(0), np.zeros(0)),
+            {"every rule": "no two objects are in view together"},
+        )
     embeddings = np.concatenate([embedded for _, _, embedded in seen])
-    labels, which = np.unique(np.concatenate([samples.labels for _, samples, _ in seen]), return_inverse=True)
+    labels, which = np.unique(
+        np.concatenate([samples.labels for _, samples, _ in seen]), return_inverse=True
+    )
     which = which.reshape(-1, 2)
-    predicted = dict(zip(model.predicates, (model.scores(embeddings, model.predicates) >= PREDICTED).T, strict=True))
+    predicted = dict(
+        zip(
+            model.predicates,
+            (model.scores(embeddings, model.predicates) >= PREDICTED).T,
+            strict=True,
+        )
+    )
     rules, skipped = [], {}
     for entry in _dynamic_rules(base):
         rule = entry.rule
         steps = [(step.fact or "").removeprefix(LEARNED) for step in rule.sequence]
-        subjects, objects = (np.array([base.accepts(w, label) for label in labels]) for w in (rule.subject, rule.object))
+        subjects, objects = (
+            np.array([base.accepts(w, label) for label in labels])
+            for w in (rule.subject, rule.object)
+        )
         fits = subjects[which[:, 0]] & objects[which[:, 1]]
         if len(steps) < 2 or not all(steps) or len(steps) > SEQUENCE_LENGTH:
             skipped[entry.name] = f"not a plain sequence of 2 to {SEQUENCE_LENGTH} static relations"
@@ -102,7 +121,10 @@ def simulated_lessons(model: EmbeddingModel, base: RuleBase, scenes: SceneGraph)
     taught = np.flatnonzero(shown.sum(axis=0) >= 10 * MIN_INSTANCES)
     rows, targets = np.nonzero(shown[:, taught])
     quiet = np.flatnonzero(~shown.any(axis=1))
-    rows, targets = np.concatenate([rows, quiet]), np.concatenate([targets, np.full(len(quiet), -1)])
+    rows, targets = (
+        np.concatenate([rows, quiet]),
+        np.concatenate([targets, np.full(len(quiet), -1)]),
+    )
     predicates = [names[index] for index in taught]
 
     def draw(random: np.random.Generator, count: int) -> tuple[Array, Array]:
@@ -110,4 +132,6 @@ def simulated_lessons(model: EmbeddingModel, base: RuleBase, scenes: SceneGraph)
         return every[rows[picks]], targets[picks]
 
     missing = (entry for entry in entries if entry.rule.infer not in predicates)
-    return Lessons(predicates, draw, {entry.name: "it seldom fires in simulation" for entry in missing})
+    return Lessons(
+        predicates, draw, {entry.name: "it seldom fires in simulation" for entry in missing}
+    )

@@ -56,7 +56,9 @@ def train_run(job: SggJob) -> dict[str, Any]:
     words = encode(source, sorted({*labels, *written, *map(own_label, ours), "person"}))
     predicates = choose_predicates(job.pictures, set(words), settings.max_predicates, job.faults)
     relations = sum(len(picture.relations) for picture in job.pictures)
-    log.info(f"{len(job.pictures):,} pictures, {relations:,} relations, {len(labels):,} labels, {len(predicates)} predicates.")
+    log.info(
+        f"{len(job.pictures):,} pictures, {relations:,} relations, {len(labels):,} labels, {len(predicates)} predicates."
+    )
     for fault, count in (+job.faults).items():
         log.warning(f"{fault}: {count:,}")
     appearance, backbone = None, None
@@ -103,11 +105,17 @@ class _Inputs:
         self.which = which.reshape(-1, 2)
 
     def of(self, chosen: Array, mirrored: Array | bool = False) -> list[Tensor]:
-        parts = (self.examples.layouts(chosen, mirrored), self.vectors[self.which[chosen]], self.examples.looks[chosen])
+        parts = (
+            self.examples.layouts(chosen, mirrored),
+            self.vectors[self.which[chosen]],
+            self.examples.looks[chosen],
+        )
         return [torch.from_numpy(part).float() for part in parts]
 
 
-def _train_static(job: SggJob, examples: Examples, predicates: list[str], words: dict[str, Array]) -> StaticModel:
+def _train_static(
+    job: SggJob, examples: Examples, predicates: list[str], words: dict[str, Array]
+) -> StaticModel:
     settings, inputs, mirror = job.settings, _Inputs(examples, words), mirror_order(predicates)
     has_relation = examples.holds.any(axis=1)
     usable = ~examples.held_out if (has_relation & ~examples.held_out).any() else np.True_
@@ -115,7 +123,12 @@ def _train_static(job: SggJob, examples: Examples, predicates: list[str], words:
     unrelated_count = round(settings.batch * UNRELATED_SHARE) if len(unrelated) else 0
 
     def batch(random: np.random.Generator) -> tuple[Tensor, ...]:
-        chosen = np.concatenate([random.choice(related, settings.batch - unrelated_count), random.choice(unrelated, unrelated_count)])
+        chosen = np.concatenate(
+            [
+                random.choice(related, settings.batch - unrelated_count),
+                random.choice(unrelated, unrelated_count),
+            ]
+        )
         holds = examples.holds[chosen]
         mirrored = (random.random(len(chosen)) < 0.5) & ~holds[:, mirror < 0].any(axis=1)
         holds = np.where(mirrored[:, None], holds[:, mirror] & (mirror >= 0), holds)
@@ -124,7 +137,12 @@ def _train_static(job: SggJob, examples: Examples, predicates: list[str], words:
     torch.manual_seed(settings.seed)
     vectors = torch.from_numpy(np.array([words[name] for name in predicates], np.float32))
     model = StaticModel(vectors, examples.looks.shape[-1], settings.language_width)
-    train(Stage("static", model, _optimiser(model, settings.learning_rate), batch, settings.steps), job.folder, settings.device, settings.seed)
+    train(
+        Stage("static", model, _optimiser(model, settings.learning_rate), batch, settings.steps),
+        job.folder,
+        settings.device,
+        settings.seed,
+    )
     return model
 
 
@@ -148,9 +166,15 @@ def _typical(chances: Array, holds: Array) -> list[float]:
     return [round(max(float(quartile), LEAST_TYPICAL), 4) for quartile in quartiles]
 
 
-def _export_static(model: StaticModel, card: Card, words: dict[str, Array], backbone: bytes | None, folder: Path) -> None:
+def _export_static(
+    model: StaticModel, card: Card, words: dict[str, Array], backbone: bytes | None, folder: Path
+) -> None:
     size = model.predicate_words.shape[1]
-    seen = {"layout": torch.rand(4, LAYOUT_SIZE), "labels": torch.rand(4, 2, size), "looks": torch.rand(4, 3, card.look_size)}
+    seen = {
+        "layout": torch.rand(4, LAYOUT_SIZE),
+        "labels": torch.rand(4, 2, size),
+        "looks": torch.rand(4, 3, card.look_size),
+    }
     parts = {
         files.VISUAL: to_onnx(model.visual, seen, free_axes=[0]),
         files.LANGUAGE: to_onnx(model.language, {"words": torch.rand(4, size)}, free_axes=[0]),
@@ -169,8 +193,12 @@ def _train_dynamic(job: SggJob, card: Card) -> dict[str, str]:
         footage = job.footage or [random_scenes(_CAST, SIMULATED_SCENES, settings.seed)]
         lessons = sampled_lessons(static, job.rules, footage)
     else:
-        lessons = simulated_lessons(static, job.rules, random_scenes(_CAST, SIMULATED_SCENES, settings.seed))
-    log.info(f"The LSTM learns {len(lessons.predicates)} predicates, and skips {len(lessons.skipped)} rules (named in report.json).")
+        lessons = simulated_lessons(
+            static, job.rules, random_scenes(_CAST, SIMULATED_SCENES, settings.seed)
+        )
+    log.info(
+        f"The LSTM learns {len(lessons.predicates)} predicates, and skips {len(lessons.skipped)} rules (named in report.json)."
+    )
     for reason, count in Counter(lessons.skipped.values()).most_common(5):
         log.info(f"  {count}: {reason}")
     if not lessons.predicates:
@@ -184,7 +212,12 @@ def _train_dynamic(job: SggJob, card: Card) -> dict[str, str]:
     torch.manual_seed(settings.seed)
     model = DynamicModel()
     name = f"lstm-on-{settings.steps}"  # More static steps make a new space, and so a new LSTM.
-    train(Stage(name, model, _optimiser(model, 4e-3), batch, settings.dynamic_steps), job.folder, settings.device, settings.seed)
+    train(
+        Stage(name, model, _optimiser(model, 4e-3), batch, settings.dynamic_steps),
+        job.folder,
+        settings.device,
+        settings.seed,
+    )
     example = {"sequences": torch.rand(4, SEQUENCE_LENGTH, EMBEDDING)}
     write_bytes(folder / files.LSTM, to_onnx(model.reader, example, free_axes=[0]))
     card.dynamic = lessons.predicates

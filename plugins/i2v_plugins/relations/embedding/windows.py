@@ -17,7 +17,9 @@ def windows(samples: Samples) -> tuple[Array, Array, Array]:
     counts = -((lengths - pairs.lengths) // SAMPLE_STEPS) + 1
     counts *= (lengths >= pairs.clock.steps(SHORTEST_S)) & (np.diff(pairs.frames)[:, 0] > 1)
     rows = np.repeat(np.arange(len(counts)), counts)
-    offsets = np.minimum(ranges(np.zeros_like(counts), counts) * SAMPLE_STEPS, (pairs.lengths - lengths)[rows])
+    offsets = np.minimum(
+        ranges(np.zeros_like(counts), counts) * SAMPLE_STEPS, (pairs.lengths - lengths)[rows]
+    )
     starts = pairs.starts[rows] + offsets
     moments = starts[:, None] + np.linspace(0, 1, SEQUENCE_LENGTH) * (lengths[rows, None] - 1)
     nearest = np.interp(moments, samples.cells, np.arange(len(samples))).round().astype(int)

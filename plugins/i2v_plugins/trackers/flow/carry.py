@@ -53,7 +53,9 @@ def carry(samples: list[Sample], steps: list[Step], boxes: Array, velocities: Ar
         flow = np.full(points.shape, np.nan)
         large = sides(boxes).min(axis=1, keepdims=True) > LARGE_PIXELS
         for chosen, levels in ((usable & ~large, 2), (usable & large, 4)):
-            found, ok = follow_points(before.grey, after.grey, points[chosen], guesses[chosen], levels)
+            found, ok = follow_points(
+                before.grey, after.grey, points[chosen], guesses[chosen], levels
+            )
             flow[chosen] = np.where(ok[:, None], found - points[chosen], np.nan)
         counts = (~np.isnan(flow[..., 0])).sum(axis=1)
         # NaN sorts last, so this is the median of the points that were found.

@@ -67,7 +67,9 @@ def _every_frame(
         if times[end - 1] - times[start] > MAX_FILLED_GAP_S:
             boxes[start + 1 - known[0] : end - 1 - known[0]] = np.nan
             continue
-        turn, shift = camera.poses(start, end)  # Straight on the ground, if that is the shorter way.
+        turn, shift = camera.poses(
+            start, end
+        )  # Straight on the ground, if that is the shorter way.
         ends = moved(known_boxes[gap : gap + 2], 1 / turn[[0, -1]], (-shift / turn)[[0, -1]])
         if np.ptp(ends, axis=0).sum() < np.ptp(known_boxes[gap : gap + 2], axis=0).sum():
             line = interpolated(times[start:end], times[[start, end - 1]], ends)

@@ -102,7 +102,9 @@ class TrackletBuilder:
         self._record_camera(frames, steps, scale, size)
         onward = carry(samples, steps, starts * scale, velocities) / scale
         at_rest = np.zeros((len(found.boxes), 2))
-        back = carry(samples[::-1], reversed_steps(steps), found.boxes * scale, at_rest)[::-1] / scale
+        back = (
+            carry(samples[::-1], reversed_steps(steps), found.boxes * scale, at_rest)[::-1] / scale
+        )
         overlaps = iou(clipped(onward, *size)[:, :, None], clipped(back, *size)[:, None])
         by_flow = (overlaps.mean(axis=0) + overlaps.max(axis=0)) / 2
         # Flow slips off a thin or blurred object, which a following camera keeps in place.
@@ -121,7 +123,11 @@ class TrackletBuilder:
                 old = matches[index]
                 tracklet = self._open[old]
                 flow_held = by_flow[old, index] >= in_place[old, index]
-                ends = (onward[:, old], back[:, index]) if flow_held else (starts[old], found.boxes[index])
+                ends = (
+                    (onward[:, old], back[:, index])
+                    if flow_held
+                    else (starts[old], found.boxes[index])
+                )
                 path = _blend(*ends, times)
                 piece = Piece(frames[1:], path[1:])
             elif score >= MIN_START_SCORE:

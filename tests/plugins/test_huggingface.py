@@ -1,0 +1,54 @@
+"""The real detector on real footage. The first run downloads and exports it."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import i2vcli
+from i2vcli import backends
+from i2vcli.graph.boxes import iou
+from i2vcli.video.decode import first_picture
+
+
+@pytest.fixture
+def clip(repository):
+    return repository / "examples" / "campus.mp4"
+
+
+def test_the_example_clip_shows_people_who_pass_and_walk_together(clip):
+    graph = i2vcli.infer(clip, device="cpu")
+    labels = {track.id: track.label for track in graph.objects}
+    assert 4 <= list(labels.values()).count("person") <= 12
+    assert {"pass", "move with"} <= {relation.predicate for relation in graph.relations}
+    assert {labels[relation.subject] for relation in graph.relations} == {"person"}
+
+
+def test_a_warm_run_needs_neither_torch_nor_the_network(clip):
+    backends.create("detectors", "huggingface", device="cpu")
+    script = (
+        "import sys, i2vcli;"
+        "sys.addaudithook(lambda event, _: event == 'socket.connect' and sys.exit('connected'));"
+        f"assert i2vcli.infer({str(clip)!r}, end=1, device='cpu').objects;"
+        "assert not {'torch', 'transformers', 'huggingface_hub'} & sys.modules.keys()"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_torch_and_onnx_find_the_same_objects(clip):
+    frame = first_picture(clip)
+    onnx, torch = (
+        backends.create("detectors", "huggingface", runtime=runtime, device="cpu").detect(frame)
+        for runtime in ("auto", "torch")
+    )
+    sure = torch[torch.scores > 0.98]
+    overlap = iou(sure.boxes[:, None], onnx.boxes) * (sure.classes[:, None] == onnx.classes)
+    assert len(overlap) >= 3 and np.all(overlap.max(axis=1) > 0.75)
+
+
+def test_a_folder_without_safetensors_is_refused_in_a_line(i2v, write, clip):
+    write("model/config.json", '{"model_type": "detr"}')
+    result = i2v("infer", clip, "--detector", "model")
+    assert result.code == 1 and result.err.count("\n") == 1
+    assert "not a detection model" in result.err

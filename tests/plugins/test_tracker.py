@@ -1,0 +1,81 @@
+import numpy as np
+import pytest
+from scenes import BLUE, RED, BlockDetector, film, said
+
+import i2vcli
+
+pytestmark = pytest.mark.usefixtures("blocks")
+
+
+def test_boxes_between_keyframes_follow_a_curved_path():
+    def place(frame):
+        return 60 + 4 * frame, 90 + 30 * np.sin(frame / 4)
+
+    (track,) = i2vcli.infer(film("a.mp4", lambda f: [(RED, *place(f))])).objects
+    assert track.frames == (0, 50)
+    assert np.abs(track.boxes[:, :2] - [place(frame) for frame in range(50)]).mean() < 2
+
+
+def test_identities_survive_a_crossing_and_give_one_pass():
+    graph = i2vcli.infer(
+        film("a.mp4", lambda f: [(RED, 40 + 3 * f, 90), (BLUE, 330 - 3 * f, 96)], 100)
+    )
+    moves = sorted(track.boxes[-1, 0] - track.boxes[0, 0] for track in graph.objects)
+    assert moves == pytest.approx([-297, 297], abs=6)
+    assert [predicate for _, predicate, _ in said(graph)] == ["pass"]
+
+
+def test_a_short_occlusion_keeps_the_identity():
+    graph = i2vcli.infer(
+        film("a.mp4", lambda f: [] if 35 < f < 62 else [(RED, 30 + 3 * f, 90)], 100)
+    )
+    assert [track.frames for track in graph.objects] == [(0, 100)]
+    assert graph.objects[0].boxes[50, 0] == pytest.approx(180, abs=10)
+
+
+@pytest.mark.parametrize("first", [20, 25, 30])
+def test_an_object_in_view_for_one_second_is_found(first):
+    graph = i2vcli.infer(film("a.mp4", lambda f: [(RED, 100, 90)] * (first <= f < first + 25), 75))
+    assert [track.frames for track in graph.objects] == [pytest.approx((first, first + 25), abs=8)]
+
+
+def test_a_pan_is_measured_and_moves_nobody(write):
+    rules = write("r.yaml", "rules: [{infer: goes, while: [moving]}]")
+    graph = i2vcli.infer(
+        film("a.mp4", lambda f: [(RED, 210, 90), (BLUE, 350, 90)], pan=4), rules=rules
+    )
+    assert graph.video.camera[1:].mean(axis=0) == pytest.approx([-4, 0, 1, 0], abs=0.1)
+    assert len(graph.objects) == 2 and said(graph) == []
+
+
+def test_tracks_end_at_a_cut():
+    graph = i2vcli.infer(film("a.mp4", lambda f: [(RED, 100, 90)], cut_at=31))
+    assert graph.video.cuts == [31]
+    assert [track.frames for track in graph.objects] == [(0, 31), (31, 50)]
+
+
+def test_a_fast_pan_is_no_cut():
+    assert i2vcli.infer(film("a.mp4", lambda f: [], pan=18)).video.cuts == []
+
+
+def test_a_still_stretch_is_detected_once_unless_every_is_given(monkeypatch):
+    seen, detect = [], BlockDetector.detect
+    monkeypatch.setattr(BlockDetector, "detect", lambda s, f: seen.append(f.index) or detect(s, f))
+    video = film("a.mp4", lambda f: [(RED, 100, 90)])
+    assert [track.frames for track in i2vcli.infer(video).objects] == [(0, 50)]
+    i2vcli.infer(video, every=20)
+    assert seen == [0, 0, 20, 40, 49]
+
+
+def test_a_track_takes_the_label_that_most_sightings_give(monkeypatch):
+    detect = BlockDetector.detect
+
+    def wavering(self, frame):
+        found = detect(self, frame)
+        found.classes[:] = frame.index == 0
+        return found[np.array([0, 0])]  # And each object twice.
+
+    monkeypatch.setattr(BlockDetector, "labels", ("car", "truck"))
+    monkeypatch.setattr(BlockDetector, "detect", wavering)
+    graph = i2vcli.infer(film("a.mp4", lambda f: [(RED, 50 + 2 * f, 90)]))
+    assert [(track.label, track.frames) for track in graph.objects] == [("car", (0, 50))]

@@ -1,0 +1,98 @@
+"""Scenes with known truth, as tracks or as real video files."""
+
+from fractions import Fraction
+
+import av
+import cv2
+import numpy as np
+
+from i2vcli.backends import Detections, Optionless
+from i2vcli.graph.model import SceneGraph, Track, VideoInfo
+
+RED, BLUE, GREEN = (230, 20, 20), (20, 20, 230), (20, 230, 20)
+
+
+def actor(*path, label="person", size=(40, 100)):
+    """Its feet pass the points of `path` at even times, in a picture of 1280 by 720."""
+    return {"path": np.array(path, float), "label": label, "size": size}
+
+
+def scene(*actors, seconds=6, fps=25, scale=1.0, pan=0.0):
+    """`pan` is how fast the background slides to the right, in pixels a second."""
+    frames = max(round(seconds * fps), 1)
+    times = np.arange(frames) / fps
+    tracks = []
+    for number, one in enumerate(actors, start=1):
+        knots = np.linspace(0, seconds, len(one["path"]))
+        x, y = (np.interp(times, knots, axis) for axis in one["path"].T)
+        x, (width, height) = x + pan * times, one["size"]
+        boxes = np.stack([x - width / 2, y - height, x + width / 2, y], axis=1) * scale
+        tracks.append(Track(id=number, label=one["label"], frames=(0, frames), boxes=boxes))
+    camera = np.tile([pan * scale / fps, 0, 1, 0], (frames, 1)) if pan else None
+    size = {"width": round(1280 * scale), "height": round(720 * scale)}
+    video = VideoInfo(**size, fps=fps, frames=frames, analysed=(0, frames), camera=camera)
+    return SceneGraph(video=video, objects=tracks)
+
+
+def passing(**options):
+    """Person 1 walks past person 2, who stands; they are level at three seconds."""
+    return scene(actor((380, 400), (900, 400)), actor((640, 410)), **options)
+
+
+def said(graph):
+    return [(r.subject, r.predicate, r.zone or r.object) for r in graph.relations]
+
+
+def backdrop(seed, width=1400, height=240):
+    noise = np.random.default_rng(seed).integers(60, 200, (height // 6, width // 6), np.uint8)
+    grey = cv2.resize(noise, (width, height), interpolation=cv2.INTER_CUBIC)
+    return np.repeat(grey[..., None], 3, axis=2)
+
+
+def film(path, blocks, frames=50, fps=25, pan=0, cut_at=None, codec="libx264", **options):
+    """`blocks(frame)` lists (colour, x, y) in the world; the camera moves `pan` pixels a frame."""
+    worlds = [backdrop(0), backdrop(1)]
+    stripes = (np.indices((60, 30)).sum(axis=0) // 7 % 2 * 0.3 + 0.7)[..., None]
+
+    def picture(frame):
+        world = worlds[cut_at is not None and frame >= cut_at].copy()
+        for colour, x, y in blocks(frame):
+            world[round(y) : round(y) + 60, round(x) : round(x) + 30] = stripes * colour
+        return world[:, frame * pan : frame * pan + 400]
+
+    return write_video(path, map(picture, range(frames)), fps, codec, **options)
+
+
+def write_video(path, pictures, fps=25, codec="libx264", times_ms=None, **options):
+    with av.open(str(path), "w", options=options) as container:
+        stream = container.add_stream(codec, fps, {"crf": "14", "g": "12"})
+        if times_ms:
+            stream.time_base = stream.codec_context.time_base = Fraction(1, 1000)
+        for index, pixels in enumerate(pictures):
+            if not index:
+                stream.height, stream.width = pixels.shape[:2]
+                stream.pix_fmt = "rgb8" if codec == "gif" else "yuv420p"
+            frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(pixels), "rgb24")
+            if times_ms:
+                frame.pts, frame.time_base = times_ms[index], Fraction(1, 1000)
+            container.mux(stream.encode(frame))
+        container.mux(stream.encode(None))
+    return path
+
+
+class BlockDetector(Optionless):
+    """Finds the coloured blocks of `film`."""
+
+    labels = ("person",)
+
+    def detect(self, frame):
+        pixels = frame.rgb().astype(int)
+        boxes = []
+        for channel in range(3):
+            rows, columns = np.nonzero(2 * pixels[..., channel] - pixels.sum(axis=2) > 60)
+            if len(rows) > 300:
+                boxes.append([columns.min(), rows.min(), columns.max() + 1, rows.max() + 1])
+        count = len(boxes)
+        return Detections(
+            np.reshape(boxes, (-1, 4)) * 1.0, np.full(count, 0.95), np.zeros(count, int)
+        )
