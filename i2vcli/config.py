@@ -54,7 +54,7 @@ def _file_values(model: type[Settings], command: str, document: Document) -> dic
         keys = {key_name(key): value for key, value in document.data.items()}
         shared = {key: value for key, value in keys.items() if key not in COMMANDS}
         parts = [((), shared), ((command,), keys.get(command) or {})]
-    values = {}
+    values: dict[str, Any] = {}
     for place, part in parts:
         try:
             settings = model.model_validate(part)

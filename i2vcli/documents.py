@@ -7,8 +7,8 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 from pydantic_core import InitErrorDetails, PydanticCustomError
-from ruamel.yaml import YAML, YAMLError, events
-from ruamel.yaml.error import MarkedYAMLError
+from ruamel.yaml import YAML, events
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from i2vcli.errors import I2VError, first_line, suggest
 from i2vcli.files import read_text
@@ -67,11 +67,8 @@ class Strict(BaseModel):
         try:
             validate(given)
         except ValidationError as error:  # Listed too, unless a misspelt key is their cause.
-            faults += [
-                (fault["loc"], fault["msg"])
-                for fault in error.errors()
-                if fault["loc"] and fault["type"] != "missing"
-            ]
+            told = zip(faults_of(error), error.errors(), strict=True)
+            faults += [fault for fault, raw in told if raw["loc"] and raw["type"] != "missing"]
         details = [
             InitErrorDetails(type=PydanticCustomError("told", "{m}", {"m": m}), loc=at, input=None)
             for at, m in faults

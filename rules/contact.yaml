@@ -65,6 +65,9 @@ rules:
     object: [seat, board, table]
     while: [{measure: gap, under: 0.05, soft: 0.03}, above, {measure: overlap, under: 0.3}, {measure: aspect, over: 1.6}]
     weight: 0.7
+    examples:
+      - {subject: {path: [[5, 5.1]]}, object: *couch}
+      - {fires: false, subject: *seated, object: *couch}
 
   - infer: in hand
     show: never

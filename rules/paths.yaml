@@ -83,6 +83,9 @@ rules:
     show: ranked
     while: [{all: [subject.fly, object.fly]}, {measure: size ratio, over: 0.65, under: 1.5, soft: 0.1}]
     max_gap: 1s
+    examples:
+      - {score: 0.3, subject: &plane {label: airplane, size: [2, 1], path: [[2, 3], [12, 3]]}, object: {label: airplane, size: [2, 1], path: [[2, 6], [12, 6]]}}
+      - {score: 0.1, fires: false, subject: *plane, object: *walker}
 
   - each:
       pursuit:

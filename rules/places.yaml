@@ -127,7 +127,13 @@ rules:
     examples:
       - {infer: sit inside, subject: {size: [0.5, 0.6], path: [[5, 5.3]]}, object: {label: car, size: [4, 1.5], path: [[5, 6]]}}
       - {infer: sit inside, fires: false, subject: {path: [[9, 6]]}, object: {label: car, size: [4, 1.5], path: [[5, 6]]}}
-  - {infer: inside, show: ranked, while: [inside], weight: 0.2}
+  - infer: inside
+    show: ranked
+    while: [inside]
+    weight: 0.2
+    examples:
+      - {score: 0.1, subject: &ball {label: ball, size: [0.3, 0.3], path: [[5, 5.5]]}, object: {label: car, size: [4, 1.5], path: [[5, 6]]}}
+      - {score: 0.1, fires: false, subject: *ball, object: {label: car, size: [4, 1.5], path: [[9, 6]]}}
 
   - each:
       compared:
@@ -147,4 +153,10 @@ rules:
     examples:
       - {score: 0.05, subject: {path: [[5, 6]]}, object: {label: dog, size: [0.9, 0.6], path: [[6, 6]]}}
       - {fires: false, score: 0.03, subject: {path: [[5, 6]]}, object: {path: [[6, 6]]}}
-  - {infer: faster, show: ranked, while: [faster, subject.on the go], weight: 0.06}
+  - infer: faster
+    show: ranked
+    while: [faster, subject.on the go]
+    weight: 0.06
+    examples:
+      - {score: 0.03, subject: {path: [[1, 6], [9, 6]]}, object: {path: [[4, 7], [7, 7]]}}
+      - {score: 0.01, fires: false, subject: {path: [[4, 7], [7, 7]]}, object: {path: [[1, 6], [9, 6]]}}

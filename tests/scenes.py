@@ -52,12 +52,12 @@ def backdrop(seed, width=1400, height=240):
 def film(path, blocks, frames=50, fps=25, pan=0, cut_at=None, codec="libx264", **options):
     """`blocks(frame)` lists (colour, x, y) in the world; the camera moves `pan` pixels a frame."""
     worlds = [backdrop(0), backdrop(1)]
-    stripes = (np.indices((60, 30)).sum(axis=0) // 7 % 2 * 0.3 + 0.7)[..., None]
+    texture = backdrop(2, 30, 60) / 500 + 0.55
 
     def picture(frame):
         world = worlds[cut_at is not None and frame >= cut_at].copy()
         for colour, x, y in blocks(frame):
-            world[round(y) : round(y) + 60, round(x) : round(x) + 30] = stripes * colour
+            world[round(y) : round(y) + 60, round(x) : round(x) + 30] = texture * colour
         return world[:, frame * pan : frame * pan + 400]
 
     return write_video(path, map(picture, range(frames)), fps, codec, **options)
@@ -65,7 +65,11 @@ def film(path, blocks, frames=50, fps=25, pan=0, cut_at=None, codec="libx264", *
 
 def write_video(path, pictures, fps=25, codec="libx264", times_ms=None, **options):
     with av.open(str(path), "w", options=options) as container:
-        stream = container.add_stream(codec, fps, {"crf": "14", "g": "12"})
+        stream = container.add_stream(
+            codec,
+            fps,
+            {"crf": "14", "g": "12", **({"qmax": "2", "qmin": "1"} if codec == "mpeg4" else {})},
+        )
         if times_ms:
             stream.time_base = stream.codec_context.time_base = Fraction(1, 1000)
         for index, pixels in enumerate(pictures):

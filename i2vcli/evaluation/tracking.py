@@ -105,7 +105,8 @@ def _clear(frames: list[tuple[Array, Array, Array]], true_tracks: int) -> tuple[
 
 def tracking_scores(sequences: list[TrackingCounts]) -> dict[str, float]:
     """In percent, pooled over the sequences, but for the count of switches."""
-    total = TrackingCounts(*map(sum, zip(*(vars(s).values() for s in sequences), strict=True)))
+    columns = zip(*(vars(one).values() for one in sequences), strict=True)
+    total = TrackingCounts(*(np.sum(column, axis=0) for column in columns))
     boxes = total.true_boxes + total.predicted_boxes
     detection = total.hits / np.maximum(boxes - total.hits, 1)
     association = total.association / np.maximum(total.hits, 1)
@@ -114,8 +115,8 @@ def tracking_scores(sequences: list[TrackingCounts]) -> dict[str, float]:
         "HOTA": 100 * float(np.sqrt(detection * association).mean()),
         "DetA": 100 * float(detection.mean()),
         "AssA": 100 * float(association.mean()),
-        "IDF1": 100 * 2 * total.identity_hits / max(boxes, 1),
-        "MOTA": 100 * (1 - errors / max(total.true_boxes, 1)),
-        "recall": 100 * total.clear_hits / max(total.true_boxes, 1),
-        "switches": total.switches,
+        "IDF1": float(100 * 2 * total.identity_hits / max(boxes, 1)),
+        "MOTA": 100 * float(1 - errors / max(total.true_boxes, 1)),
+        "recall": 100 * float(total.clear_hits / max(total.true_boxes, 1)),
+        "switches": int(total.switches),
     }

@@ -1,5 +1,7 @@
 """Tracks that come from a file and not from the detector."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from i2vcli.backends import Detections
@@ -10,7 +12,7 @@ from i2vcli.video.frame import Frame
 class GivenBoxes:
     """Stands in for the detector, so that the tracker can tell the background from the objects."""
 
-    labels = ("object",)
+    labels: Sequence[str] = ("object",)
 
     def __init__(self, tracks: list[Track]) -> None:
         self.tracks = tracks

@@ -58,7 +58,8 @@ def explain_rule(
     ]
     if not found:
         raise I2VError(
-            f'"{name}" applies to nothing here: no such objects are in view together, or it needs a zone.'
+            f'"{name}" applies to nothing here: '
+            "no such objects are in view together, or it needs a zone."
         )
     return found
 
@@ -139,7 +140,8 @@ def _verdict(matcher: Matcher, entry: Entry, zone: str | None, row: int) -> str:
         chained = matcher.chains(entry, zone, rows, upto=number)
         if np.min([one.scores for one in chained], axis=0).max(initial=0) < CONFIDENT:
             limit = f", within {rule.within:g}s in all" if rule.within else ""
-            return f"{failed} it holds, but not at most {rule.max_gap:g}s after step {number - 1}{limit}."
+            timing = f"at most {rule.max_gap:g}s after step {number - 1}{limit}"
+            return f"{failed} it holds, but not {timing}."
     if best is None:
         return "Fails: its conditions never hold together for long enough."
     if rule.for_ and rule.sequence and not matches.spans.scores[best]:

@@ -87,7 +87,9 @@ class _Loader:
             return self.fault(document.where(()), 'a rule file starts with "version:" or "rules:".')
         sections = {key_name(key): value for key, value in document.data.items()}
         written = sections.pop("rules", None) or []
-        head = self.valid(RuleFile, sections, document, ()) or RuleFile()
+        # One section at a time, so that a mistake in one does not hide those in the next.
+        sound = {k: v for k, v in sections.items() if self.valid(RuleFile, {k: v}, document, ())}
+        head = RuleFile.model_validate(sound)
         if isinstance(sections.get("zones"), dict):  # A bad zone is not also an unknown one.
             self.zone_names |= set(map(canonical, sections["zones"]))
         self.base.zones |= head.zones
@@ -139,12 +141,14 @@ class _Loader:
             self.base.aliases[alias] = rule.infer
         if rule.inverse:
             mirrored = [Condition(fact=rule.infer, swap=True)]
-            update = {"name": None, "infer": rule.inverse, "inverse": None, "examples": []}
-            update |= {"subject": None, "object": None, "aliases": [], "hides": [], "weight": 1.0}
-            update |= {"sequence": [], "while_": [], "within": None, "symmetric": False}
-            update["sequence" if rule.sequence else "while_"] = mirrored
-            update["show"] = "never" if rule.show == "never" else "ranked"
-            inverse = rule.model_copy(update=update)
+            inverse = Rule.model_construct(
+                infer=rule.inverse,
+                zone=rule.zone,
+                sequence=mirrored if rule.sequence else [],
+                while_=[] if rule.sequence else mirrored,
+                max_gap=rule.max_gap,
+                show="never" if rule.show == "never" else "ranked",
+            )
             self.enter(Entry(inverse, rule.inverse, entry.document, entry.place, entry.shipped))
 
     def disable(self, name: str, where: str) -> None:

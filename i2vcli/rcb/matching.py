@@ -74,7 +74,7 @@ class Matcher:
             scores = self._static_scores(entry, zone, rows)
             least = clock.steps(STATIC_FOR_S if rule.for_ is None else rule.for_)
             if rule.for_ is None or self.objects.video.frames == 1:
-                least = np.minimum(least, cells.lengths)  # type: ignore[assignment]
+                least = np.minimum(least, cells.lengths)
             spans = find_episodes(scores, cells, least, clock.steps(rule.max_gap))
             steps = [
                 (str(part), Episodes(spans.starts, spans.ends, self._mean(part, zone, spans)))

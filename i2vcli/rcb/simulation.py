@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from i2vcli.graph.model import SceneGraph
+from i2vcli.graph.model import SceneGraph, Track
 from i2vcli.rcb.examples import staged
 from i2vcli.rcb.model import Actor
 
@@ -28,10 +28,10 @@ def _actor(random: np.random.Generator, label: str, meeting: complex, shape: flo
 
 def random_scenes(cast: Sequence[tuple[str, float]], count: int, seed: int) -> SceneGraph:
     """One graph of `count` scenes in turn. `cast` holds labels, each with its height over width."""
-    random, tracks = np.random.default_rng(seed), []
+    random, tracks = np.random.default_rng(seed), list[Track]()
     for scene in range(count):
-        first = random.integers(len(cast))
-        second = first if random.random() < 0.5 else random.integers(len(cast))
+        first = int(random.integers(len(cast)))
+        second = first if random.random() < 0.5 else int(random.integers(len(cast)))
         graph = staged(
             [_actor(random, cast[i][0], 8 + 6j, cast[i][1]) for i in (first, second)], SCENE_S
         )

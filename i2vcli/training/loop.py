@@ -17,7 +17,7 @@ from torch import nn
 from torch.optim import Optimizer
 
 from i2vcli.devices import resolve_device
-from i2vcli.errors import I2VError, UsageError
+from i2vcli.errors import I2VError
 from i2vcli.progress import progress
 from i2vcli.training.checkpoints import load_checkpoint, save_checkpoint
 from i2vcli.training.metrics import Metrics
@@ -50,9 +50,7 @@ def train(stage: Stage, folder: Path, device: str, seed: int) -> None:
     """
     path = folder / f"{stage.name}.safetensors"
     done = load_checkpoint(path, stage.model, stage.optimiser)
-    if done > stage.steps:
-        raise UsageError(f"{folder}: has already run {done} steps. Ask for as many, or more.")
-    if done == stage.steps:
+    if done >= stage.steps:
         stage.model.eval()
         return
     if done:

@@ -1,10 +1,12 @@
 """A run folder: the resolved config, checkpoints, metrics and plots."""
 
 import io
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML
+from safetensors import SafetensorError, safe_open
 
 from i2vcli.config import Settings, checked, load_settings
 from i2vcli.errors import UsageError
@@ -34,6 +36,14 @@ def settle_run(
                 f"{getattr(settings, key)}. Only steps and device may change; name a new folder."
             )
     return settings
+
+
+def check_steps(folder: Path, stage: str, steps: int) -> None:
+    """Before the stored config is replaced: a run cannot be made shorter than it already is."""
+    path = folder / f"{stage}.safetensors"
+    with suppress(OSError, SafetensorError), safe_open(path, "numpy") as stored:
+        if (done := int(stored.get_tensor("step"))) > steps:
+            raise UsageError(f"{folder}: has already run {done} steps. Ask for as many, or more.")
 
 
 def _absolute(value: Any) -> Any:

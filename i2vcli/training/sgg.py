@@ -20,7 +20,7 @@ from i2vcli.rcb.base import RuleBase
 from i2vcli.rcb.loading import load_rules
 from i2vcli.rcb.vocabulary import SHIPPED
 from i2vcli.training.labels import read_labels
-from i2vcli.training.runs import settle_run
+from i2vcli.training.runs import check_steps, settle_run
 from i2vcli.video.container import find_videos
 
 log = logging.getLogger("i2v")
@@ -60,6 +60,7 @@ def train_sgg(output: str | Path, config: str | Path | None = None, **flags: Any
         raise UsageError(
             "train-sgg needs labels: i2v train-sgg --images vrd/annotations_train.json -o RUN"
         )
+    check_steps(folder, "static", settings.steps)
     rules = load_rules([SHIPPED / "plain", *settings.rules])
     need_pixels = settings.backbone is not None
     pictures, faults = read_labels(settings.images, settings.pictures, need_pixels=need_pixels)

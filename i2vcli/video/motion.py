@@ -12,6 +12,7 @@ MIN_BACKGROUND_POINTS = 8
 STILL_PIXELS = 0.06
 # A cut loses more than this share of corners; a fast pan or a flash keeps more.
 CUT_KEEPS = 0.2
+MIN_PATCH_LIKENESS = 0.8
 
 
 def follow_points(
@@ -67,4 +68,14 @@ def is_cut(before: Array, after: Array) -> bool:
     there, ok = follow_points(before, after, points, points)
     back, ok_back = follow_points(after, before, there, there)
     kept = ok & ok_back & (np.linalg.norm(back - points, axis=1) < 1.5)
-    return bool(kept.sum() < CUT_KEEPS * len(points))
+    # In fine texture, flow settles on any blob, so the surroundings must agree as well.
+    alike = sum(
+        cv2.matchTemplate(_patch(before, here), _patch(after, moved), cv2.TM_CCOEFF_NORMED).item()
+        > MIN_PATCH_LIKENESS
+        for here, moved in zip(points[kept], there[kept], strict=True)
+    )
+    return alike < CUT_KEEPS * len(points)
+
+
+def _patch(grey: Array, centre: Array) -> Array:
+    return cv2.getRectSubPix(grey, (21, 21), centre.tolist())

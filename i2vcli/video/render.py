@@ -77,7 +77,7 @@ def render_graph(graph: SceneGraph, output: Path) -> None:
     width, height = (max(round(side * zoom / 2), 1) * 2 for side in video.size)
     painter = Painter(graph, np.array([width / info.width, height / info.height] * 2))
     ticks = np.round((times - times[first]) / float(_TICK)).astype(int).tolist()
-    durations = {}
+    durations: dict[int | None, int] = {}
     with (
         replacing(output) as scratch,
         progress(output.name, last - first) as done,

@@ -42,4 +42,4 @@ def test_explain_tells_a_wrong_order_from_a_step_that_never_holds(i2v, write):
     i2vcli.write_graph(passing(), "g.json")
     rules = write("r.yaml", "rules: [{infer: bounce, sequence: [receding, approaching]}]")
     assert "it holds, but not" in i2v("rules", "explain", "bounce", "g.json", "--rules", rules).out
-    assert 'Did you mean "pass"?' in i2v("rules", "explain", "pas", "g.json").err
+    assert 'Did you mean "pass"?' in i2v("rules", "explain", "passs", "g.json").err

@@ -65,8 +65,8 @@ def trained(tmp_path_factory):
     ]
     (folder / "labels.json").write_text(json.dumps({"pictures": pictures}))
     (folder / "rules.yaml").write_text(
-        "rules:\n- {infer: cross over, sequence: [learned.west, learned.east]}\n"
-        "- {infer: return, sequence: [learned.east, learned.west]}\n"
+        "rules:\n- {infer: cross over, subject: person, sequence: [learned.west, learned.east]}\n"
+        "- {infer: return, subject: person, sequence: [learned.east, learned.west]}\n"
     )
     i2vcli.write_graph(crate_scene((420, 400), (860, 400)), folder / "tracks.json")
     given = {

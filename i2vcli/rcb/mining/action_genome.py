@@ -90,7 +90,7 @@ def read_action_genome(file: Path) -> Iterator[History]:
         last_frame = max(max(by_frame) for by_frame in by_label.values())
         fps = _fps(file.parent, video, last_frame, max(0.1, *(end for _, _, end in done)))
         for label, by_frame in by_label.items():
-            verbs = ((_predicate(wordings.get(code, ""), label), *when) for code, *when in done)
+            verbs = ((_predicate(wordings.get(code, ""), label), t0, t1) for code, t0, t1 in done)
             dynamic = [Span(start, end, verb) for verb, start, end in verbs if verb]
             yield History(list(_spans(by_frame, fps)), dynamic, max_gap_s=0)
 

@@ -76,7 +76,7 @@ def _chains(history: History) -> Iterator[tuple[Span, ...]]:
 def mine(labelled: Iterable[History], min_support: int, min_confidence: float) -> list[Pattern]:
     seen: Counter[tuple[str, ...]] = Counter()
     under: Counter[tuple[str, tuple[str, ...]]] = Counter()
-    gaits = defaultdict(set)
+    gaits: dict[str, set[str]] = defaultdict(set)
     for history in labelled:
         for event in history.dynamic:
             gaits[event.predicate] |= {event.gait} if event.gait else set()

@@ -31,7 +31,7 @@ class LstmReasoner(Optionless):
         if not model.dynamic_predicates:
             raise I2VError(f"{model.folder}: was trained without an LSTM. Use --reasoner rules.")
         samples, embeddings = learned.embedded(model, pairs, np.ones(len(pairs.lengths), bool))
-        # The rules only name the predicates to look for.
+        # The rules only name the predicates to look for, and the labels that they are for.
         named = {entry.rule.infer: entry for entry in reversed(wanted) if not entry.zoned}
         static = [
             n for n, e in named.items() if not e.rule.sequence and n not in model.dynamic_predicates
@@ -42,6 +42,8 @@ class LstmReasoner(Optionless):
         ):
             for name, spans in found:
                 if name in named:
+                    fits = [matcher.rows_for(entry) for entry in wanted if entry.rule.infer == name]
+                    spans = spans[np.any(fits, axis=0)[pairs.row[spans.starts]]]
                     steps = [(f"learned.{name}", spans)]
                     yield Matches(
                         replace(named[name], name=source), None, spans, spans.scores, steps

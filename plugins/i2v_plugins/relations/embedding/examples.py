@@ -10,7 +10,7 @@ import numpy as np
 
 from i2v_plugins.relations.embedding.features import Appearance, layout, pair_looks
 from i2vcli.errors import I2VError
-from i2vcli.graph.boxes import Array
+from i2vcli.graph.boxes import Array, centres
 from i2vcli.graph.pictures import CheckedPicture
 from i2vcli.progress import progress
 from i2vcli.video.decode import first_picture
@@ -19,6 +19,7 @@ log = logging.getLogger("i2v")
 # Unlabelled pairs teach what is no relation; this many for each labelled one keeps that cheap.
 UNRELATED_PER_RELATED = 2
 HELD_OUT_EVERY = 20
+ONE_SIDED = 0.5  # The surplus of one side over the other, as a share of a predicate's examples.
 
 
 @dataclass
@@ -56,11 +57,15 @@ def choose_predicates(
     return sorted(usable[:most])
 
 
-def mirror_order(predicates: list[str]) -> Array:
+def mirror_order(predicates: list[str], examples: Examples) -> Array:
     """For each predicate, the one that holds in the mirrored picture; -1 if that is not known."""
     other = {"left": "right", "right": "left"}
     mirrored = (" ".join(other.get(word, word) for word in name.split()) for name in predicates)
-    return np.array([predicates.index(name) if name in predicates else -1 for name in mirrored])
+    order = np.array([predicates.index(name) if name in predicates else -1 for name in mirrored])
+    # `west of` and `links von` have a side too, which only their examples give away.
+    side = np.sign(centres(examples.subjects) - centres(examples.objects))[:, 0]
+    sided = np.abs(side @ examples.holds) > ONE_SIDED * examples.holds.sum(axis=0)
+    return np.where(sided & (order == np.arange(len(order))), -1, order)
 
 
 def collect(
@@ -71,7 +76,7 @@ def collect(
     boxes, labels, holds, numbers, looks = [], [], [], [], {}
     with progress("Reading the pictures", len(pictures)) as done:
         for number, picture in enumerate(pictures):
-            related = defaultdict(list)
+            related: dict[tuple[int, int], list[int]] = defaultdict(list)
             for subject, predicate, other in picture.relations:
                 related[subject, other] += [column[predicate]] if predicate in column else []
             pairs = [pair for pair, columns in related.items() if columns]

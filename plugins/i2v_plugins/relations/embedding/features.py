@@ -24,7 +24,7 @@ def union(subjects: Array, objects: Array) -> Array:
 
 
 def layout(subjects: Array, objects: Array) -> Array:
-    """(N, LAYOUT_SIZE), free of the picture's size. The first eight are the boxes in their union."""
+    """(N, LAYOUT_SIZE), free of scale. The first eight are the boxes within their union."""
     subjects, objects = (
         np.hstack([b[:, :2], np.maximum(b[:, 2:], b[:, :2] + 1)]) for b in (subjects, objects)
     )

@@ -57,7 +57,8 @@ def train_run(job: SggJob) -> dict[str, Any]:
     predicates = choose_predicates(job.pictures, set(words), settings.max_predicates, job.faults)
     relations = sum(len(picture.relations) for picture in job.pictures)
     log.info(
-        f"{len(job.pictures):,} pictures, {relations:,} relations, {len(labels):,} labels, {len(predicates)} predicates."
+        f"{len(job.pictures):,} pictures, {relations:,} relations, "
+        f"{len(labels):,} labels, {len(predicates)} predicates."
     )
     for fault, count in (+job.faults).items():
         log.warning(f"{fault}: {count:,}")
@@ -116,7 +117,8 @@ class _Inputs:
 def _train_static(
     job: SggJob, examples: Examples, predicates: list[str], words: dict[str, Array]
 ) -> StaticModel:
-    settings, inputs, mirror = job.settings, _Inputs(examples, words), mirror_order(predicates)
+    settings, inputs = job.settings, _Inputs(examples, words)
+    mirror = mirror_order(predicates, examples)
     has_relation = examples.holds.any(axis=1)
     usable = ~examples.held_out if (has_relation & ~examples.held_out).any() else np.True_
     related, unrelated = (np.flatnonzero(usable & kind) for kind in (has_relation, ~has_relation))
@@ -197,7 +199,8 @@ def _train_dynamic(job: SggJob, card: Card) -> dict[str, str]:
             static, job.rules, random_scenes(_CAST, SIMULATED_SCENES, settings.seed)
         )
     log.info(
-        f"The LSTM learns {len(lessons.predicates)} predicates, and skips {len(lessons.skipped)} rules (named in report.json)."
+        f"The LSTM learns {len(lessons.predicates)} predicates, "
+        f"and skips {len(lessons.skipped)} rules (named in report.json)."
     )
     for reason, count in Counter(lessons.skipped.values()).most_common(5):
         log.info(f"  {count}: {reason}")

@@ -29,7 +29,7 @@ class Sightings:
 
 
 def distinct(found: Detections) -> Detections:
-    found = found[(sides(found.boxes) >= 1).all(axis=1)]
+    found = found[sides(found.boxes).min(axis=1) >= 1]
     found = found[np.argsort(-found.scores, kind="stable")]
     boxes = found.boxes
     overlap = iou(boxes[:, None], boxes)
