@@ -8,8 +8,8 @@ import numpy as np
 from common import parser, table, unpacked
 
 from i2v_plugins.relations.embedding.model import EmbeddingModel
+from i2vcli.datasets.labels import read_labels
 from i2vcli.graph.pictures import CheckedPicture
-from i2vcli.training.labels import read_labels
 
 Guess = Callable[[CheckedPicture, np.ndarray], list[tuple[str, float]]]
 

@@ -5,16 +5,24 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from i2vcli.browse.clips import cut_clips as cut_clips
+    from i2vcli.browse.export import export as export
+    from i2vcli.browse.page import view as view
+    from i2vcli.browse.query import query as query
     from i2vcli.errors import I2VError as I2VError
+    from i2vcli.evaluation.detection_report import evaluate_detection as evaluate_detection
     from i2vcli.evaluation.relation_report import evaluate_relations as evaluate_relations
     from i2vcli.evaluation.tracking_report import evaluate_tracking as evaluate_tracking
     from i2vcli.graph.io import read_graph as read_graph
     from i2vcli.graph.io import write_graph as write_graph
     from i2vcli.graph.model import SceneGraph as SceneGraph
+    from i2vcli.pipeline.batch import infer_files as infer_files
     from i2vcli.pipeline.run import Pipeline as Pipeline
     from i2vcli.pipeline.run import infer as infer
     from i2vcli.rcb.mining.build import build_rcb as build_rcb
+    from i2vcli.training.adapt import adapt as adapt
     from i2vcli.training.sgg import train_sgg as train_sgg
+    from i2vcli.training.translate import translate as translate
 
 __version__ = "0.1.0"
 
@@ -27,12 +35,20 @@ _HOMES = {
     "I2VError": "errors",
     "Pipeline": "pipeline.run",
     "SceneGraph": "graph.model",
+    "adapt": "training.adapt",
     "build_rcb": "rcb.mining.build",
+    "cut_clips": "browse.clips",
+    "evaluate_detection": "evaluation.detection_report",
     "evaluate_relations": "evaluation.relation_report",
     "evaluate_tracking": "evaluation.tracking_report",
+    "export": "browse.export",
     "infer": "pipeline.run",
+    "infer_files": "pipeline.batch",
+    "query": "browse.query",
     "read_graph": "graph.io",
     "train_sgg": "training.sgg",
+    "translate": "training.translate",
+    "view": "browse.page",
     "write_graph": "graph.io",
 }
 

@@ -20,15 +20,27 @@ from i2vcli.documents import Strict, faults_of
 from i2vcli.errors import I2VError, UsageError, first_line, suggest
 
 if TYPE_CHECKING:
+    from numpy.random import Generator
+
     from i2vcli.facts.samples import Samples
     from i2vcli.graph.boxes import Array
     from i2vcli.graph.model import SceneGraph, Track
-    from i2vcli.graph.pictures import LabelledPicture
+    from i2vcli.graph.pictures import LabelledPicture, Split
     from i2vcli.rcb.base import Entry
     from i2vcli.rcb.matching import Matcher, Matches
     from i2vcli.video.frame import Frame
 
-KINDS = ("detectors", "trackers", "relations", "reasoners", "datasets", "exporters")
+KINDS = (
+    "detectors",
+    "trackers",
+    "relations",
+    "reasoners",
+    "facts",
+    "datasets",
+    "adapters",
+    "translators",
+    "exporters",
+)
 
 
 class Optionless:
@@ -55,10 +67,12 @@ class Detector(Protocol):
     """Finds objects in one frame.
 
     It may also have `even_score`, the score at which a box is right half the time (default 0.5),
-    and a static `claims(source: str) -> bool`, to take `--detector SOURCE`.
+    `batch_size` with `detect_batch(frames)`, and a static `claims(source: str) -> bool`, to take
+    `--detector SOURCE`.
     """
 
-    labels: Sequence[str]
+    @property
+    def labels(self) -> Sequence[str]: ...
 
     def detect(self, frame: Frame) -> Detections: ...
 
@@ -71,6 +85,8 @@ class Tracking:
 
 
 class Tracker(Protocol):
+    """With `resumes = True`, it is also given a `bookmark` to save its state in."""
+
     def track(self, frames: Iterable[Frame], detector: Detector) -> Tracking: ...
 
 
@@ -87,13 +103,42 @@ class RelationModel(Protocol):
         """(N, P), from 0 to 1."""
 
 
+class Fact(Protocol):
+    """A new fact for rules, under the name of its entry point."""
+
+    about_pairs: bool
+
+    def scores(self, cells: Any) -> Array:
+        """From 0 to 1, for each cell of the `Pairs`, or else of the `Objects`."""
+
+
 class Dataset(Protocol):
-    usual_file: str  # What to look for when a folder is given.
+    def locate(self, folder: Path, split: Split) -> Path | None:
+        """The file in this folder that holds or lists the split, if the format has one."""
 
-    def claims(self, data: Any) -> bool:
-        """Whether this parsed JSON or YAML is in the reader's format."""
+    def claims(self, data: Any, path: Path) -> bool:
+        """Whether this is the reader's format. `data` is the parsed JSON or YAML, or else None."""
 
-    def read(self, data: Any, path: Path) -> Iterator[LabelledPicture]: ...
+    def read(self, data: Any, path: Path, split: Split) -> Iterator[LabelledPicture]: ...
+
+
+class Adapter(Protocol):
+    """A method of `i2v adapt`: a torch module that adds losses to the detector's."""
+
+    def attach(self, setup: Any) -> None:
+        """Builds its layers. `setup` holds the job and the networks."""
+
+    def __call__(self, step: Any) -> dict[str, Any]:
+        """Losses by name. `step` holds the batch, and the network's passes over it."""
+
+
+class Translator(Protocol):
+    """Makes a labelled picture look like the footage, and leaves everything where it is."""
+
+    def fit(self, job: Any) -> None: ...
+
+    def translate(self, pixels: Array, random: Generator) -> Array:
+        """(height, width, 3) bytes, in and out."""
 
 
 class Reasoner(Protocol):
@@ -153,11 +198,12 @@ def detector_for(source: str) -> str:
     """The plugin of this name, or else the one that claims this model name, folder or file."""
     if source in installed("detectors"):
         return source
-    for name, backend in working("detectors"):
+    # Any owner/model could be a Hugging Face name, so that plugin is asked last.
+    for name, backend in sorted(working("detectors"), key=lambda found: found[0] == "huggingface"):
         if hasattr(backend, "claims") and backend.claims(source):
             return name
     raise UsageError(
-        f'--detector "{source}" is no plugin, model folder or Hugging Face name (owner/model). '
+        f'--detector "{source}" is no plugin, run, model file or Hugging Face name (owner/model). '
         + suggest(source, installed("detectors"))
     )
 

@@ -3,13 +3,16 @@
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pydantic import Field, ValidationError
+from pydantic import BeforeValidator, Field, ValidationError
 
 from i2vcli.documents import Document, Place, Strict, faults_of, key_name, read_yaml
 from i2vcli.errors import I2VError, UsageError
 
 LOCAL_CONFIG = Path("i2v.yaml")
-COMMANDS = ("infer", "train_sgg")
+COMMANDS = ("infer", "train_sgg", "adapt", "translate")
+# Keys that hold a name, or else a path.
+NAME_OR_PATH = ("detector", "teacher", "init", "backbone", "words")
+Lowered = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 
 
 class RunSettings(Strict):
@@ -75,8 +78,21 @@ def _beside(folder: Path, key: str, value: Any) -> Any:
         return [_beside(folder, key, item) for item in value]
     if isinstance(value, Path):
         return folder / value.expanduser()
-    if (
-        key in ("detector", "backbone", "words") and value and (folder / value).exists()
-    ):  # A name or a path.
+    if key in NAME_OR_PATH and value and (folder / value).exists():
         return str(folder / value)
     return value
+
+
+def absolute_paths(model: type[Settings], values: dict[str, Any]) -> dict[str, Any]:
+    """So that a run that was moved, or a worker elsewhere, still finds the files."""
+
+    def absolute(key: str, value: Any) -> Any:
+        if isinstance(value, list):
+            return [absolute(key, item) for item in value]
+        if not isinstance(value, str | Path) or key not in model.model_fields:
+            return value
+        if "Path" in str(model.model_fields[key].annotation):
+            return Path(value).resolve()
+        return str(Path(value).resolve() if key in NAME_OR_PATH and Path(value).exists() else value)
+
+    return {key: absolute(key, value) for key, value in values.items()}

@@ -1,10 +1,16 @@
 """Which device a model runs on."""
 
+import os
 import platform
 import shutil
 import sys
 
 from i2vcli.errors import I2VError
+
+
+def is_main_process() -> bool:
+    """False for all but one of the processes that `accelerate launch` starts."""
+    return os.environ.get("RANK", "0") == "0"
 
 
 def resolve_device(device: str) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from natsort import natsorted, ns
+from platformdirs import user_cache_path
 
 from i2vcli.errors import I2VError, UsageError
 
@@ -49,6 +50,19 @@ def files_in(folder: Path, suffixes: Collection[str], *, deep: bool = False) -> 
         and path.is_file()
     )
     return natsorted(found, alg=ns.PATH | ns.IGNORECASE)
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("I2V_CACHE") or user_cache_path("i2v"))
+
+
+def file_stamps(files: Iterable[Path]) -> list[tuple[str, int, int]]:
+    """What changes when a file does."""
+    return [(str(path.resolve()), path.stat().st_size, path.stat().st_mtime_ns) for path in files]
+
+
+def first_file(folder: Path, *names: str) -> Path | None:
+    return next((folder / name for name in names if (folder / name).is_file()), None)
 
 
 def check_outputs(outputs: Collection[Path], inputs: Iterable[Path]) -> None:

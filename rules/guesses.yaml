@@ -4,13 +4,13 @@ version: 1
 rules:
   - infer: in reach
     show: never
-    while: [{measure: gap, under: 0.02, soft: 0.08}, {measure: distance, under: 1.7, soft: 0.5}, {not: mounting}]
+    while: [{measure: gap, under: -0.04, soft: 0.08}, {measure: distance, under: 1.7, soft: 1.44}, {not: mounting}]
   - infer: lingering
     show: never
     while: [{measure: distance, under: 3.5, soft: 1.2}, {not: mounting}]
   - infer: tussling
     show: never
-    while: [{measure: distance, under: 2.0, soft: 0.38}, {any: [{measure: subject.restlessness, over: 0.25, soft: 0.1}, 0.3]}]
+    while: [{measure: distance, under: 2.0, soft: 0.38}, {any: [{measure: subject.restlessness, over: 0.33, soft: 0.1}, 0.3]}]
   - infer: face to face
     show: never
     while: [in reach, {measure: headroom, over: -0.3, under: 0.3, soft: 0.08}, subject.at rest, object.at rest]
@@ -23,12 +23,16 @@ rules:
 
   - each:
       guess:
-        - {verb: watch, who: creature, whom: [creature, plaything, tv], hint: [lingering, {any: [{measure: subject.company, under: 0.3, soft: 0.1}, 0.4]}, {any: [{measure: headroom, over: 0.4, soft: 0.2}, {fact: learned.look, weight: 0.7}, 0.4]}], share: 0.3}
-        - {verb: play, who: playful, whom: [playful, person, plaything], hint: tussling, share: 0.45}
+        - {verb: watch, who: creature, whom: [creature, plaything, tv], hint: [lingering, {any: [{measure: subject.company, under: 0.3, soft: 0.1}, 0.4]}, {any: [{measure: headroom, over: 0.54, soft: 0.2}, {fact: learned.look, weight: 0.7}, 0.29]}], share: 0.21}
+        - {verb: watch, who: person, whom: animal, hint: [lingering, {any: [subject.at rest, 0.43]}], share: 0.2}
+        - {verb: watch, who: playful, whom: crawler, hint: lingering, share: 0.83}
+        - {verb: play, who: [bear, fox, panda, red panda], whom: playful, hint: tussling, share: 0.55}
+        - {verb: touch, who: playful, whom: seat, hint: in reach, share: 0.2}
+        - {verb: play, who: playful, whom: [playful, person, plaything], hint: tussling, share: 0.32}
         - {verb: play, who: person, whom: [playful, plaything], hint: tussling, share: 0.45}
         - {verb: fight, who: [antelope, snake, tiger], whom: [antelope, snake, tiger, dog], hint: tussling, share: 0.43}
         - {verb: fight, who: dog, whom: snake, hint: tussling, share: 0.4}
-        - {verb: touch, who: [person, playful], whom: [creature, plaything], hint: in reach, share: 0.15}
+        - {verb: touch, who: [person, playful], whom: [creature, plaything], hint: in reach, share: 0.11}
         - {verb: hold, who: [person, monkey], whom: [playful, crawler], hint: [{measure: overlap, swap: true, over: 0.6}], share: 0.29}
         - {verb: bite, who: [playful, fowl], whom: [plaything, crawler], hint: in reach, share: 0.35}
         - {verb: feed, who: person, whom: animal, hint: in reach, share: 0.08}
@@ -58,7 +62,7 @@ rules:
     object: $whom
     while: $hint
     weight: $share
-    max_gap: 1s
+    max_gap: 0.6s
     examples:
       - {infer: speak to, score: 0.1, subject: {path: [[5, 6]]}, object: {path: [[6, 6]]}}
       - {infer: speak to, score: 0.02, fires: false, subject: {path: [[5, 6]]}, object: {path: [[12, 6]]}}

@@ -5,33 +5,41 @@ rules:
     show: never
     while:
       - {measure: closing speed, over: 0.4, soft: 0.29}
-      - any: [{measure: heading, over: 0.4, soft: 0.2}, 0.32]
+      - any: [{measure: heading, over: 0.4, soft: 0.12}, 0.32]
+      - any: [{measure: speed ratio, over: 1, soft: 0.3}, 0.7]
+      - any: [{measure: distance, under: 4, soft: 1}, 0.7]
+      - any: [{measure: alignment, under: 0.6, soft: 0.15}, 0.7]
   - infer: drawing off
     show: never
     while:
-      - {measure: closing speed, under: -0.22, soft: 0.29}
+      - {measure: closing speed, under: -0.1, soft: 0.29}
       - any: [{measure: heading, under: -0.4, soft: 0.32}, 0.15]
+      - any: [{measure: speed ratio, over: 1, soft: 0.3}, 0.7]
+      - any: [{measure: distance, under: 2.8, soft: 1}, 0.7]
+      - any: [{measure: alignment, under: 0.42, soft: 0.15}, 0.7]
   - infer: going by
     show: never
     while:
       - {measure: side change, over: -0.5, soft: 0.2}
-      - any: [{measure: speed ratio, over: 1.2, soft: 0.19}, 0.42]
-      - any: [{measure: alignment, under: -0.3, soft: 0.2}, 0.7]
+      - any: [{measure: speed ratio, over: 1.2, soft: 0.19}, 0.59]
+      - any: [{measure: alignment, under: -0.02, soft: 0.2}, 0.7]
+      - any: [{measure: relative speed, over: 0.3, soft: 0.15}, 0.7]
+      - any: [{measure: object.company, over: 1.7, soft: 0.33}, 0.7]
       - {not: mounting}
   - infer: going by
     description: Coming up to the object and going on beyond it, along its own course.
     show: never
-    sequence: [{measure: lead, under: -0.3, soft: 0.15}, {measure: lead, over: 0.3, soft: 0.15}]
+    sequence: [{measure: lead, under: -0.3, soft: 0.15}, {measure: lead, over: 0.3, soft: 0.26}]
     while: [{measure: relative speed, over: 0.5, soft: 0.2}, {not: mounting}]
     within: 4s
-    weight: 0.5
+    weight: 0.14
   - infer: in step
     show: never
     while:
       - {measure: distance, under: 3.0, soft: 1.0}
       - {measure: relative speed, under: 0.7, soft: 0.48}
-      - any: [{measure: alignment, over: 0.5, soft: 0.2}, 0.9]
-      - {measure: size ratio, over: 0.34, under: 2.1, soft: 0.12}
+      - any: [{measure: alignment, over: 0.5, soft: 0.2}, 1]
+      - {measure: size ratio, over: 0.24, under: 2.73, soft: 0.12}
       - {not: mounting}
 
   - each:
@@ -55,14 +63,14 @@ rules:
     weight: $share
     examples:
       - {infer: walk toward, score: 0.08, subject: &walker {path: [[2, 6], [7, 6]]}, object: {path: [[9, 6]]}}
-      - {infer: walk away, score: 0.05, fires: false, subject: *walker, object: {path: [[9, 6]]}}
-      - {infer: walk away, score: 0.08, subject: *walker, object: {path: [[1, 6]]}}
+      - {infer: walk away, score: 0.03, fires: false, subject: *walker, object: {path: [[9, 6]]}}
+      - {infer: walk away, score: 0.06, subject: *walker, object: {path: [[1, 6]]}}
       - {infer: walk past, score: 0.08, subject: *walker, object: {path: [[4.5, 6.2]]}}
       - {infer: walk past, score: 0.05, fires: false, subject: *walker, object: {path: [[11, 6]]}}
 
   - each:
       company:
-        - {gait: walk, share: 0.45}
+        - {gait: walk, share: 0.32}
         - {gait: run, share: 0.45}
         - {gait: jump, share: 0.3}
         - {gait: swim, share: 0.8}
@@ -72,12 +80,12 @@ rules:
         - {gait: stop, share: 0.02}
     infer: $gait with
     show: ranked
-    while: [{all: [subject.$gait, object.$gait]}, in step]
+    while: [{all: [subject.$gait, object.$gait]}, in step, noticed, {any: [{measure: subject.company, over: 0.5, soft: 0.1}, 0.55]}]
     weight: $share
     max_gap: 1s
     examples:
-      - {infer: walk with, score: 0.12, subject: *walker, object: {path: [[2.8, 6], [7.8, 6]]}}
-      - {infer: walk with, score: 0.1, fires: false, subject: *walker, object: {path: [[9, 6]]}}
+      - {infer: walk with, score: 0.08, subject: *walker, object: {path: [[2.8, 6], [7.8, 6]]}}
+      - {infer: walk with, score: 0.05, fires: false, subject: *walker, object: {path: [[9, 6]]}}
   - infer: fly with
     description: Flocks and formations keep wider distances than walkers do.
     show: ranked
@@ -89,7 +97,7 @@ rules:
 
   - each:
       pursuit:
-        - {verb: follow, gait: on the go, share: 0.3}
+        - {verb: follow, gait: on the go, share: 0.21}
         - {verb: chase, gait: run, share: 0.25}
     infer: $verb
     name: $verb loosely
@@ -99,9 +107,9 @@ rules:
     sequence:
       - product:
           - {measure: heading, over: 0.8, soft: 0.1}
-          - {measure: alignment, over: 0.5, soft: 0.2}
-          - {measure: gap, over: 0.0, soft: 0.15}
-        for: 0.5s
+          - {measure: alignment, over: 0.5, soft: 0.12}
+          - {measure: gap, over: -0.1, soft: 0.15}
+        for: 0.8s
     while: [subject.$gait]
     weight: $share
     examples:

@@ -1,6 +1,9 @@
 """Scenes with known truth, as tracks or as real video files."""
 
+import os
+import signal
 from fractions import Fraction
+from pathlib import Path
 
 import av
 import cv2
@@ -100,3 +103,13 @@ class BlockDetector(Optionless):
         return Detections(
             np.reshape(boxes, (-1, 4)) * 1.0, np.full(count, 0.95), np.zeros(count, int)
         )
+
+
+class DyingDetector(BlockDetector):
+    """Kills its process in the middle of a video, for as long as the file $FUSE exists: once."""
+
+    def detect(self, frame):
+        if frame.index > 20 and (fuse := Path(os.environ["FUSE"])).exists():
+            fuse.unlink()
+            os.kill(os.getpid(), signal.SIGKILL)
+        return super().detect(frame)

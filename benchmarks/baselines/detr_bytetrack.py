@@ -7,6 +7,7 @@ import argparse
 import math
 import os
 from collections.abc import Callable, Iterable, Iterator
+from itertools import count, islice, takewhile
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -41,11 +42,11 @@ def on_onnx_runtime(model: Any, example: torch.Tensor, folder: Path) -> Callable
     return run
 
 
-def detect(video: cv2.VideoCapture, size: int | None, onnx: Path | None) -> Iterator[sv.Detections]:
+def detect(frames: Iterable[Any], size: int | None, onnx: Path | None) -> Iterator[sv.Detections]:
     processor = AutoImageProcessor.from_pretrained(MODEL)
     model = AutoModelForObjectDetection.from_pretrained(MODEL).eval()
     run = None if onnx else model
-    while (frame := video.read()[1]) is not None:
+    for frame in frames:
         height, width = frame.shape[:2]
         resize = {}
         if size:
@@ -60,9 +61,9 @@ def detect(video: cv2.VideoCapture, size: int | None, onnx: Path | None) -> Iter
         yield detections[detections.class_id == model.config.label2id["person"]]
 
 
-def track(frames: Iterable[sv.Detections], fps: float) -> Iterator[str]:
+def track(frames: Iterable[sv.Detections], fps: float, first: int) -> Iterator[str]:
     tracker = ByteTrackTracker(frame_rate=fps)
-    for number, detections in enumerate(frames, start=1):
+    for number, detections in enumerate(frames, start=first + 1):
         tracked = tracker.update(detections)
         for (x1, y1, x2, y2), identity in zip(tracked.xyxy, tracked.tracker_id, strict=True):
             if identity >= 0:
@@ -76,9 +77,12 @@ def main() -> None:
     parser.add_argument("output", type=Path)
     parser.add_argument("--size", type=int, help="scale frames to the area of this square")
     parser.add_argument("--onnx", type=Path, help="use ONNX Runtime; keeps exports in this folder")
+    parser.add_argument("--frames", type=int, nargs=2, default=(0, None), help="first and end")
     arguments = parser.parse_args()
     video = cv2.VideoCapture(arguments.video)
-    rows = track(detect(video, arguments.size, arguments.onnx), video.get(cv2.CAP_PROP_FPS))
+    decoded = takewhile(lambda frame: frame is not None, (video.read()[1] for _ in count()))
+    found = detect(islice(decoded, *arguments.frames), arguments.size, arguments.onnx)
+    rows = track(found, video.get(cv2.CAP_PROP_FPS), arguments.frames[0])
     arguments.output.write_text("".join(rows))
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from i2vcli.cli.options import Config, Device, Rules, Seed, option
+from i2vcli.cli.options import Config, Device, End, Fps, Output, Rules, Seed, Start, flags, option
 from i2vcli.cli.output import counted, say, show_table
 from i2vcli.errors import I2VError
 
@@ -21,23 +21,18 @@ def infer(
     videos: Annotated[
         list[Path] | None, Argument(metavar="VIDEO...", help="Videos, pictures or folders of them.")
     ] = None,
-    output: Annotated[
-        str | None,
-        Option("-o", "--output", metavar="PATH", help="A file, a folder, or - for stdout."),
-    ] = None,
+    output: Output = None,
     preset: Annotated[
         str | None, option("NAME", "fast, balanced (the default) or accurate.")
     ] = None,
     every: Annotated[int | None, option("N", "Detect on every Nth frame.")] = None,
-    start: Annotated[str | None, option("TIME", "Begin here: 90, 90s or 1:30.")] = None,
-    end: Annotated[str | None, option("TIME", "Stop here.")] = None,
-    fps: Annotated[
-        float | None, option("N", "The rate, if the input has none or a wrong one.")
-    ] = None,
+    start: Start = None,
+    end: End = None,
+    fps: Fps = None,
     detector: Annotated[
-        str | None, option("NAME", "A plugin, Hugging Face model or folder.")
+        str | None, option("NAME", "A run, a YOLO .onnx, a Hugging Face model or a plugin.")
     ] = None,
-    classes: Annotated[str | None, option("A,B", "Keep only these labels or groups.")] = None,
+    classes: Annotated[str | None, option("A,B", "What to look for: any words, or groups.")] = None,
     model: Annotated[Path | None, option("RUN", "A relation model from train-sgg.")] = None,
     reasoner: Annotated[
         str | None, option("A,B", "What finds relations; see `i2v plugins`.")
@@ -49,44 +44,41 @@ def infer(
     all_relations: Annotated[
         bool, Option("--all-relations", help="Keep the long ranked list that benchmarks score.")
     ] = False,
-    format: Annotated[str | None, option("NAME", "json (the default) or vidvrd.")] = None,
+    format: Annotated[
+        str | None, option("NAME", "json (the default), or any of `i2v export`.")
+    ] = None,
     render: Annotated[Path | None, option("MP4", "Also draw the graph on the video.")] = None,
+    force: Annotated[
+        bool, Option("--force", help="In a batch, redo graphs that are up to date.")
+    ] = False,
+    ray: Annotated[str | None, option("ADDRESS", "Share the videos out on a Ray cluster.")] = None,
     config: Config = None,
     device: Device = None,
     seed: Seed = None,
 ) -> None:
     """Make the scene graph of each video."""
+    given = flags(locals())
     from i2vcli.pipeline.batch import infer_files
     from i2vcli.pipeline.run import Pipeline
 
-    pipeline = Pipeline(
-        config,
-        preset=preset,
-        every=every,
-        start=start,
-        end=end,
-        fps=fps,
-        detector=detector,
-        classes=classes,
-        model=model,
-        reasoner=reasoner,
-        rules=rules or None,
-        all_relations=all_relations or None,
-        format=format,
-        device=device,
-        seed=seed,
-    )
-    failures, done, last = [], 0, None
-    for outcome in infer_files(pipeline, videos or [], tracks, output, render):
-        if outcome.graph:
-            done, last = done + 1, outcome.graph
-            target = f" → {outcome.job.output}" if outcome.job.output else ""
-            say(f"{outcome.job.name}: {_summary(last)}{target}")
-        else:
+    about_files = ("videos", "output", "tracks", "render", "force", "ray")
+    pipeline = Pipeline(**{key: value for key, value in given.items() if key not in about_files})
+    failures, outcomes, skipped, last = [], 0, 0, None
+    for outcome in infer_files(
+        pipeline, videos or [], tracks, output, render=render, force=force, ray=ray
+    ):
+        outcomes, last = outcomes + 1, outcome.graph
+        if last:
+            say(f"{outcome.name}: {_summary(last)}" + f" → {outcome.output}" * bool(outcome.output))
+        elif outcome.error:
             failures.append(str(outcome.error))
+        else:
+            skipped += 1
+    if skipped:
+        say(f"{skipped:,} of {counted(outcomes, 'graph')} were up to date; --force redoes them.")
     if failures:
         raise I2VError("\n".join(failures))
-    if last and done == 1:
+    if last and outcomes == 1:
         _show_relations(last)
 
 

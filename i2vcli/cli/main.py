@@ -9,7 +9,19 @@ from typing import Annotated
 import typer
 
 from i2vcli import __version__
-from i2vcli.cli import build_rcb, evaluate, infer, plugins, rules, train_sgg
+from i2vcli.cli import (
+    adapt,
+    build_rcb,
+    evaluate,
+    export,
+    infer,
+    plugins,
+    query,
+    rules,
+    train_sgg,
+    translate,
+    view,
+)
 from i2vcli.cli.output import say
 from i2vcli.errors import I2VError
 
@@ -22,7 +34,12 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(infer.infer)
+app.command()(view.view)
+app.command()(query.query)
+app.command()(export.export)
 app.command()(evaluate.evaluate)
+app.command()(adapt.adapt)
+app.command()(translate.translate)
 app.command()(train_sgg.train_sgg)
 app.command()(build_rcb.build_rcb)
 app.command()(plugins.plugins)

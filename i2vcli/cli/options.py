@@ -1,7 +1,7 @@
 """Flags that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -18,3 +18,34 @@ Rules = Annotated[
     Option("--rules", metavar="PATH", help="A rule file or folder to add. Repeatable."),
 ]
 JsonFlag = Annotated[bool, Option("--json", help="Print JSON instead of a table.")]
+Start = Annotated[str | None, Option(metavar="TIME", help="Begin here: 90, 90s or 1:30.")]
+End = Annotated[str | None, Option(metavar="TIME", help="Stop here.")]
+Fps = Annotated[
+    float | None, Option(metavar="N", help="The rate, if the input has none or a wrong one.")
+]
+Output = Annotated[
+    str | None, Option("-o", "--output", metavar="PATH", help="A file, a folder, or - for stdout.")
+]
+Run = Annotated[
+    Path | None,
+    Option("-o", "--output", metavar="RUN", help="The run folder. Default: runs/COMMAND."),
+]
+Source = Annotated[
+    Path | None, Option(metavar="PATH", help="Labelled pictures: VOC, COCO, YOLO, VRD and more.")
+]
+Pictures = Annotated[Path | None, Option(metavar="FOLDER", help="Default: beside the labels.")]
+Target = Annotated[
+    list[Path] | None, Option(metavar="PATH", help="Unlabelled videos or frames. Repeatable.")
+]
+TrainingPreset = Annotated[
+    str | None, Option(metavar="NAME", help="laptop, gpu or paper. Default: fits the machine.")
+]
+LabelMap = Annotated[
+    Path | None, Option(metavar="YAML", help="Each class, with the labels that mean it.")
+]
+Steps = Annotated[int | None, Option(metavar="N", help="Training steps.")]
+
+
+def flags(given: dict[str, Any]) -> dict[str, Any]:
+    """A command's arguments, with None for each that was left out, so that a config can set it."""
+    return {key: None if value is False or value == [] else value for key, value in given.items()}

@@ -3,18 +3,19 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
-
-from i2vcli.cli.options import Config, Device, Rules, Seed, option
+from i2vcli.cli.options import Config, Device, Pictures, Rules, Run, Seed, flags, option
 from i2vcli.cli.output import say
 
 
 def train_sgg(
-    output: Annotated[Path, Option("-o", "--output", metavar="RUN", help="The run folder.")],
+    output: Run = None,
     images: Annotated[Path | None, option("FILE", "VRD, Visual Genome or your own labels.")] = None,
-    pictures: Annotated[Path | None, option("FOLDER", "Default: beside the labels.")] = None,
+    pictures: Pictures = None,
     backbone: Annotated[
         str | None, option("NAME", "A timm model, to learn from pixels as well as from boxes.")
+    ] = None,
+    detector: Annotated[
+        Path | None, option("RUN", "Or a run of adapt, for its RoI features.")
     ] = None,
     words: Annotated[str | None, option("FILE", "GloVe vectors, instead of MiniLM.")] = None,
     videos: Annotated[
@@ -27,24 +28,13 @@ def train_sgg(
     seed: Seed = None,
 ) -> None:
     """Learn relations from labelled still pictures. Run it again to resume."""
+    given = flags(locals())
     from i2vcli.training.sgg import train_sgg as train
 
-    report = train(
-        output,
-        config,
-        images=images,
-        pictures=pictures,
-        backbone=backbone,
-        words=words,
-        videos=videos or None,
-        rules=rules or None,
-        steps=steps,
-        device=device,
-        seed=seed,
-    )
+    report = train(**given)
     if report["held-out relations"]:
         say(
             f"The first guess is right for {report['held-out accuracy']:.1f} % of "
             f"{report['held-out relations']:,} held-out relations."
         )
-    say(f"Done. Use it: i2v infer VIDEO --model {output}")
+    say(f"Done. Use it: i2v infer VIDEO --model {output or Path('runs/train-sgg')}")

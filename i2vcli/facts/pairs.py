@@ -15,6 +15,7 @@ FORESHORTENING = 3.0
 NEAR_SIZES = 8.0
 # Cells in a batch: enough to hide Python's overhead, few enough to stay in the cache.
 BATCH_CELLS = 60_000
+BLOCK_STEPS, SWEEP_PAIRS = 30, 1_000_000
 
 
 class Pairs(Cells):
@@ -63,23 +64,44 @@ def _cells_of(objects: Objects, rows: Array, steps: Array) -> Array:
     return ranges(starts, steps[:, 1] - steps[:, 0])
 
 
+def _neighbours(objects: Objects, reach: float) -> Array:
+    """Rows (K, 2) that may come within reach, found by a sweep in each block of time."""
+    block = ranges(objects.steps[:, 0], objects.lengths) // BLOCK_STEPS
+    starts = np.flatnonzero(objects.opens_row | (np.diff(block, prepend=-1) != 0))
+    places, margin = np.stack([objects.x, objects.y], axis=1), reach / 2 * objects.size[:, None]
+    low = np.minimum.reduceat(places - margin, starts)
+    high = np.maximum.reduceat(places + margin, starts)
+    shift = block[starts] * (high.max() - low.min() + 1)  # Lays the blocks side by side.
+    order = np.argsort(low[:, 0] + shift)
+    low, high, shift, rows = low[order], high[order], shift[order], objects.row[starts[order]]
+    after = np.arange(1, len(order) + 1)
+    counts = np.searchsorted(low[:, 0] + shift, high[:, 0] + shift) - after
+    found = []
+    for some in np.array_split(after - 1, counts.sum() // SWEEP_PAIRS + 1):
+        first, second = np.repeat(some, counts[some]), ranges(after[some], counts[some])
+        meet = (low[first, 1] < high[second, 1]) & (low[second, 1] < high[first, 1])
+        pair = np.sort([rows[first[meet]], rows[second[meet]]], axis=0)
+        found.append(np.unique(pair[0] * len(objects.lengths) + pair[1]))
+    return np.stack(np.divmod(np.unique(np.concatenate(found)), len(objects.lengths)), axis=1)
+
+
 def near_pairs(objects: Objects, reach: float = NEAR_SIZES) -> Iterator[tuple[int, int, int]]:
     """Rows of the two objects, and how many steps they share."""
-    order = np.argsort(objects.frames[:, 0], kind="stable")
-    last_rival = np.searchsorted(objects.frames[order, 0], objects.frames[order, 1])
-    place = objects.x + 1j * objects.y
-    for rank, row in enumerate(order):
-        others = order[rank + 1 : last_rival[rank]]
-        steps = _shared(objects.steps, np.full(len(others), row), others)
-        others, steps = others[steps[:, 1] > steps[:, 0]], steps[steps[:, 1] > steps[:, 0]]
-        if len(others):
-            mine = _cells_of(objects, np.full(len(others), row), steps)
-            theirs = _cells_of(objects, others, steps)
-            size = (objects.size[mine] + objects.size[theirs]) / 2
-            lengths = steps[:, 1] - steps[:, 0]
-            apart = np.abs(place[mine] - place[theirs]) / size
-            near = np.minimum.reduceat(apart, np.cumsum(lengths) - lengths) < reach
-            yield from ((row, *other) for other in zip(others[near], lengths[near], strict=True))
+    if not len(objects):
+        return
+    rows = _neighbours(objects, reach)
+    for spans in (objects.frames, objects.steps):
+        rows = rows[np.diff(_shared(spans, *rows.T))[:, 0] > 0]
+    every = _shared(objects.steps, *rows.T)
+    pieces = np.diff(every).sum() // BATCH_CELLS + 1
+    for some, steps in zip(
+        np.array_split(rows, pieces), np.array_split(every, pieces), strict=True
+    ):
+        mine, theirs = (_cells_of(objects, own, steps) for own in some.T)
+        size, lengths = (objects.size[mine] + objects.size[theirs]) / 2, np.diff(steps)[:, 0]
+        apart = np.hypot(*(axis[mine] - axis[theirs] for axis in (objects.x, objects.y))) / size
+        near = np.minimum.reduceat(apart, np.cumsum(lengths) - lengths) < reach
+        yield from zip(*some[near].T, lengths[near], strict=True)
 
 
 def pair_batches(objects: Objects) -> Iterator[Pairs]:

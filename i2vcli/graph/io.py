@@ -1,13 +1,15 @@
 """Scene graphs as JSON files."""
 
 import os
+from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
 from i2vcli.documents import faults_of
-from i2vcli.errors import I2VError
+from i2vcli.errors import I2VError, UsageError
 from i2vcli.files import read_json, write_text
 from i2vcli.graph.model import SceneGraph
 
@@ -31,9 +33,12 @@ def parse_graph(data: Any, path: Path) -> SceneGraph:
         graph = SceneGraph.model_validate(data)
     except ValidationError as error:
         raise invalid(path, error) from error
-    if graph.video.path:
-        graph.video.path = os.path.normpath(path.parent.resolve() / graph.video.path)
+    graph.video.path = video_path(graph.video.path, path)
     return graph
+
+
+def video_path(stored: str | None, graph_file: Path) -> str | None:
+    return stored and os.path.normpath(graph_file.parent.resolve() / stored)
 
 
 def read_graph(path: str | Path) -> SceneGraph:
@@ -60,3 +65,19 @@ def graph_name(path: Path) -> str:
     path = Path(os.path.abspath(path))  # noqa: PTH100 - resolve() would follow links
     name = path.name if path.is_dir() else path.stem
     return name.removesuffix(".graph").removesuffix(".relinked")
+
+
+def graph_names(paths: Sequence[Path]) -> dict[str, Path]:
+    """Files with one name get their folders and suffixes into it."""
+    names = list(map(graph_name, paths))
+    counts = Counter(name.casefold() for name in names)
+    clashing = {
+        n: paths[n].absolute() for n, name in enumerate(names) if counts[name.casefold()] > 1
+    }
+    shared = os.path.commonpath([path.parent for path in clashing.values()] or [Path()])
+    for index, path in clashing.items():
+        parts = (part for part in path.relative_to(shared).parts if part != "..")
+        names[index] = "_".join(parts).removesuffix(".graph.json")
+    if len({name.casefold() for name in names}) < len(names):
+        raise UsageError("two inputs would get one name. Rename one of them.")
+    return dict(zip(names, paths, strict=True))

@@ -1,12 +1,18 @@
 """The scene graph, version 1. Frame ranges count from 0 and are half-open."""
 
-from typing import Annotated, Any, Literal, Self
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from statistics import mode
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema, model_validator
 from pydantic_core import core_schema
 
 from i2vcli.graph.boxes import Array, interpolated
+from i2vcli.graph.patterns import Query
+from i2vcli.graph.rows import Row
+from i2vcli.names import canonical
 
 MAX_FRAMES = 20_000_000  # A week at 30 frames a second.
 MAX_SIDE = 16_384
@@ -91,6 +97,9 @@ class MadeWith(_Part):
     rules: list[str] = Field([], description="Rule files given besides the shipped ones.")
     all_relations: bool = Field(False, description="The long ranked list, not the short one.")
     settings: dict[str, Any] = {}
+    fingerprint: str | None = Field(
+        None, exclude_if=lambda value: not value, description="Of the inputs, in a batch."
+    )
 
 
 class Track(_Part):
@@ -159,6 +168,9 @@ class Relation(_Part):
     predicate: str
     object: int | None = None
     zone: str | None = Field(None, exclude_if=lambda zone: zone is None)
+    symmetric: bool = Field(
+        False, exclude_if=lambda value: not value, description="It holds the other way round too."
+    )
     kind: Literal["static", "dynamic"]
     frames: FrameRange
     seconds: tuple[float, float]
@@ -167,9 +179,8 @@ class Relation(_Part):
 
     def words(self, tracks: dict[int, Track]) -> tuple[str, str, str]:
         """Who, does what, and to whom or where: ("person 1", "pass", "car 2")."""
-        ids = (self.subject, self.object)
-        who, whom = ("" if id is None else f"{tracks[id].label} {id}" for id in ids)
-        return who, self.predicate, " in ".join(filter(None, (whom, self.zone)))
+        labels = {id: tracks[id].label for id in (self.subject, self.object) if id is not None}
+        return Row.of("", self, labels).words()
 
 
 class SceneGraph(_Part):
@@ -199,3 +210,54 @@ class SceneGraph(_Part):
 
     def tracks_by_id(self) -> dict[int, Track]:
         return {track.id: track for track in self.objects}
+
+    def labels_by_id(self) -> dict[int, str]:
+        return {track.id: track.label for track in self.objects}
+
+    def find(self, pattern: str = "*", **filters: float) -> list[Relation]:
+        """As `i2v query`. Filters: min_score, min_duration, max_duration, start and end."""
+        return list(Query(pattern, **filters).matching(self.relations, self.labels_by_id()))
+
+    def at(self, seconds: float) -> "Moment":
+        """The frame that is shown then, with its boxes and relations. Outside the video, none."""
+        frame = int(np.searchsorted(self.video.frame_times(), seconds + 1e-6, side="right")) - 1
+        boxes = {track.id: track.boxes_in(frame, frame + 1)[0] for track in self.objects}
+        return Moment(
+            frame,
+            {id: box for id, box in boxes.items() if not np.isnan(box[0])},
+            [r for r in self.relations if r.frames[0] <= frame < r.frames[1]],
+        )
+
+    def to_networkx(self) -> Any:
+        """A MultiDiGraph: objects by id, zones as "zone NAME", and an edge for each relation."""
+        from i2vcli.graph.network import to_networkx
+
+        return to_networkx(self)
+
+    @classmethod
+    def from_boxes(
+        cls,
+        rows: Iterable[tuple[int, int, str, Sequence[float]]],
+        width: int,
+        height: int,
+        fps: float,
+    ) -> Self:
+        """Another tracker's output, as rows of (frame from 0, id, label, [x1, y1, x2, y2])."""
+        by_id = defaultdict(list)
+        for frame, id, label, box in rows:
+            by_id[int(id)].append((int(frame), canonical(label), list(box)))
+        objects = []
+        for id, sightings in by_id.items():
+            frames, labels, boxes = zip(*sightings, strict=True)
+            objects.append(
+                Track.from_sightings(np.array(frames), np.array(boxes), id=id, label=mode(labels))
+            )
+        count = max((track.frames[1] for track in objects), default=0)
+        video = VideoInfo(width=width, height=height, fps=fps, frames=count, analysed=(0, count))
+        return cls(video=video, objects=objects)
+
+
+class Moment(NamedTuple):
+    frame: int
+    boxes: dict[int, Array]  # Of the objects that are in view, by id.
+    relations: list[Relation]

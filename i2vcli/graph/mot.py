@@ -29,6 +29,7 @@ class MotRows:
     boxes: Array
     flags: Array  # 0 marks a true box to ignore; trackers write a confidence here.
     labels: Array
+    visible: Array  # The share of the object that is in sight, or -1 if that is not known.
 
     def __getitem__(self, chosen: Array) -> "MotRows":
         return MotRows(*(column[chosen] for column in vars(self).values()))
@@ -93,7 +94,9 @@ def read_mot_rows(path: Path) -> MotRows:
     table = _table(path)
     classes = table[:, 7]
     labels = np.full(len(table), "person", dtype=object)
+    visible = np.full(len(table), -1.0)
     if ((classes >= 1) & (classes % 1 == 0)).all():  # MOT15 has world coordinates or -1 here.
+        visible = table[:, 8]
         listed = _sidecar(path, "labels.txt")
         names = read_text(listed).strip().splitlines() if listed else _MOT16_LABELS.split(",")
         for number in np.unique(classes).astype(int):
@@ -101,7 +104,8 @@ def read_mot_rows(path: Path) -> MotRows:
             labels[classes == number] = canonical(names[number - 1]) if known else f"class {number}"
     corner = table[:, 2:4] - 1
     boxes = np.hstack([corner, corner + table[:, 4:6]]).round(3)
-    return MotRows(table[:, 0].astype(int) - 1, table[:, 1].astype(int), boxes, table[:, 6], labels)
+    frames, ids = table[:, :2].astype(int).T
+    return MotRows(frames - 1, ids, boxes, table[:, 6], labels, visible)
 
 
 def read_mot(path: Path) -> SceneGraph:
@@ -147,4 +151,5 @@ def rows_of(tracks: list[Track]) -> MotRows:
         np.concatenate([np.zeros((0, 4)), *(track.boxes[track.visible] for track in tracks)]),
         np.ones(sum(counts)),
         np.repeat(np.array([track.label for track in tracks], dtype=object), counts),
+        np.full(sum(counts), -1.0),
     )

@@ -1,130 +1,112 @@
 """Many inputs through one pipeline, each to its own output."""
 
-import os
-import sys
-from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 
 from i2vcli.errors import I2VError, UsageError
-from i2vcli.files import check_outputs, write_text
-from i2vcli.graph.io import graph_name
+from i2vcli.files import check_outputs
 from i2vcli.graph.model import SceneGraph
-from i2vcli.graph.sources import read_all_tracks, track_files
+from i2vcli.graph.outline import Outline, read_outline
+from i2vcli.graph.sources import track_files
+from i2vcli.pipeline.jobs import Job, find_jobs
+from i2vcli.pipeline.outputs import Outputs
 from i2vcli.pipeline.run import Pipeline
 from i2vcli.rcb.loading import rule_files
 
-STDOUT = "-"
-
-
-@dataclass
-class Job:
-    name: str
-    video: Path | None
-    tracks: SceneGraph | None = None
-    output: Path | None = None  # None where one file or stdout takes them all.
+GRAPH_SUFFIX = ".graph.json"
 
 
 @dataclass
 class Outcome:
-    job: Job
+    """With neither a graph nor an error, the output was already up to date."""
+
+    name: str
+    output: Path | None
     graph: SceneGraph | None = None
     error: I2VError | None = None
 
 
-def _jobs(inputs: Sequence[Path], tracks: Path | None) -> tuple[list[Job], bool]:
-    """The jobs, and whether the call names several or a folder of them."""
-    videos: list[Path] = []
-    if inputs:
-        from i2vcli.video.container import find_videos  # Given tracks need no codecs.
-
-        videos = list(dict.fromkeys(video for path in inputs for video in find_videos(path)))
-    jobs = [Job(graph_name(video), video) for video in videos]
-    many = len(inputs) > 1 or videos != list(inputs)
-    if tracks is None:
-        if not jobs:
-            raise UsageError("give a video, or --tracks. For example: i2v infer street.mp4")
-        return jobs, many
-    given = read_all_tracks(tracks)
-    if not jobs:
-        jobs = [Job(name, None, graph) for name, graph in given.items()]
-        return jobs, len(jobs) > 1 or tracks.is_dir()
-    for job in jobs:
-        job.tracks = (
-            next(iter(given.values())) if len(given) == len(jobs) == 1 else given.get(job.name)
-        )
-        if job.tracks is None:
-            raise I2VError(f'{tracks}: has no tracks for "{job.name}". Name them as the video.')
-    return jobs, many
+def attempt(pipeline: Pipeline, job: Job) -> SceneGraph | I2VError:
+    try:
+        return pipeline.infer(job.video, job.tracks)
+    except I2VError as error:
+        if not (job.video and str(error).startswith(str(job.video))):
+            raise  # Not this video's fault, so the next would fail as well.
+        return error
 
 
-def _tell_apart(jobs: list[Job]) -> None:
-    """Inputs with one name get their folders and suffixes into it."""
-    counts = Counter(job.name.casefold() for job in jobs)
-    clashing = [
-        (job, job.video.absolute()) for job in jobs if job.video and counts[job.name.casefold()] > 1
-    ]
-    if clashing:
-        shared = os.path.commonpath([video.parent for _, video in clashing])
-        for job, video in clashing:
-            job.name = "_".join(video.relative_to(shared).parts)
-    if len({job.name.casefold() for job in jobs}) < len(jobs):
-        raise UsageError("two inputs would be written to one file. Rename one of them.")
+def _earlier(outputs: Outputs, name: str) -> Outline | None:
+    if outputs.to_folder and outputs.exporter.suffix == GRAPH_SUFFIX:
+        with suppress(I2VError):
+            return read_outline(outputs.target / f"{name}{GRAPH_SUFFIX}")
+    return None
+
+
+def _settle_name(job: Job, outputs: Outputs, taken: set[str]) -> Outline | None:
+    """Steps aside from the graph of another video of this name. Gives the job's own last graph."""
+    if job.tracks and job.tracks.made_with.i2v and outputs.exporter.suffix == GRAPH_SUFFIX:
+        job.name += ".relinked"
+    for name in (job.name + f"-{number}" * (number > 1) for number in count(1)):
+        earlier = _earlier(outputs, name)
+        other = Path(earlier.video.path) if earlier and earlier.video.path else None
+        anothers = job.video and other and other.exists() and other.resolve() != job.video.resolve()
+        if not anothers and (name == job.name or name not in taken):
+            job.name = name
+            taken.add(name)
+            break
+    return earlier
 
 
 def infer_files(
     pipeline: Pipeline,
-    inputs: Sequence[Path],
+    inputs: Sequence[str | Path],
     tracks: Path | None = None,
-    output: str | None = None,
+    output: str | Path | None = None,
+    *,
     render: Path | None = None,
+    force: bool = False,
+    ray: str | None = None,
 ) -> Iterator[Outcome]:
     """Writes each graph as soon as it is made. A bad video does not stop the others."""
-    exporter = pipeline.exporter
-    jobs, many = _jobs(inputs, tracks)
-    _tell_apart(jobs)
-    target = Path(output or ".")
-    together = output == STDOUT or (many and exporter.holds_many and target.suffix == ".json")
-    if many and (render or (together and not exporter.holds_many)):
-        raise UsageError("--render and `-o -` take one video. Give one, or name a folder with -o.")
-    to_folder = not together and (many or target.is_dir() or (output or "").endswith(("/", os.sep)))
-    if to_folder and target.is_file():
-        raise UsageError(
-            f"{target}: is a file, but several graphs need a folder. Name one with -o."
-        )
-    for job in () if together else jobs:
-        relinked = job.tracks and job.tracks.made_with.i2v and exporter.suffix == ".graph.json"
-        name = job.name + ".relinked" * bool(relinked) + exporter.suffix
-        job.output = target / name if to_folder else target
-    sources = [*(job.video for job in jobs if job.video), *rule_files(pipeline.settings.rules)]
-    sources += track_files(tracks) if tracks else []
-    sources += [Path(job.tracks.video.path) for job in jobs if job.tracks and job.tracks.video.path]
-    outputs = [job.output for job in jobs if job.output] + [target] * (
-        together and output != STDOUT
+    jobs, many = find_jobs(list(map(Path, inputs)), tracks)
+    outputs, names = Outputs(pipeline.exporter, output, many=many), {job.name for job in jobs}
+    if render and (many or not jobs[0].pixels):
+        raise UsageError("--render takes one video, and needs its pixels. Give just that video.")
+    stored = [
+        (old := _settle_name(job, outputs, names)) and old.made_with.fingerprint for job in jobs
+    ]
+    sources = [*filter(None, (job.pixels for job in jobs)), *rule_files(pipeline.settings.rules)]
+    written = dict.fromkeys(filter(None, (outputs.path_for(job.name) for job in jobs)))
+    check_outputs(
+        [*written, *filter(None, [render])], sources + (track_files(tracks) if tracks else [])
     )
-    check_outputs([*outputs, render] if render else outputs, sources)
-    if render and not (jobs[0].video or (jobs[0].tracks and jobs[0].tracks.video.path)):
-        raise UsageError("--render needs pixels. Give the video as well as --tracks.")
-    held = {}
-    for job in jobs:
-        try:
-            graph = pipeline.infer(job.video, job.tracks)
-        except I2VError as error:
-            if not (many and job.video and str(error).startswith(str(job.video))):
-                raise  # Not this video's fault, so the next would fail as well.
-            yield Outcome(job, error=error)
-            continue
-        if job.output:
-            write_text(job.output, exporter.export({job.name: graph}, job.output.parent))
+    due, fingerprints = [], {}
+    for job, fingerprint in zip(jobs, stored, strict=True):
+        if many and not job.tracks and job.video and job.video.exists():
+            fingerprints[job.name] = pipeline.fingerprint(job.video)
+        if fingerprint and not force and fingerprint == fingerprints.get(job.name):
+            yield Outcome(job.name, outputs.path_for(job.name))
         else:
-            held[job.name] = graph
+            due.append(job)
+    results = ((job, attempt(pipeline, job)) for job in due)
+    if ray and due:
+        from i2vcli.pipeline.cluster import on_cluster
+
+        results = on_cluster(ray, pipeline.settings, due)
+    for job, result in results:
+        if isinstance(result, I2VError):
+            if not many:
+                raise result
+            yield Outcome(job.name, None, error=result)
+            continue
+        result.made_with.fingerprint = fingerprints.get(job.name)
+        outputs.write(job.name, result)
         if render:
             from i2vcli.video.render import render_graph
 
-            render_graph(graph, render)
-        yield Outcome(job, graph)
-    if output == STDOUT:
-        sys.stdout.buffer.write(exporter.export(held, Path()).encode())
-    elif held:
-        write_text(target, exporter.export(held, target.parent))
+            render_graph(result, render)
+        yield Outcome(job.name, outputs.path_for(job.name), result)
+    outputs.close()

@@ -84,6 +84,7 @@ def _relations(
             predicate=entry.rule.infer,
             object=kept.object,
             zone=matches.zone,
+            symmetric=entry.rule.symmetric and not all_relations,  # The long list has both ways.
             kind=entry.rule.kind,
             frames=(kept.start, kept.end),
             seconds=(round(float(times[kept.start]), 3), round(float(times[kept.end]), 3)),

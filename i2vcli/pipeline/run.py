@@ -3,7 +3,7 @@
 import logging
 import math
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,20 +14,21 @@ from i2vcli import __version__, backends
 from i2vcli.config import checked, load_settings
 from i2vcli.documents import Document
 from i2vcli.errors import I2VError, UsageError, suggest
-from i2vcli.graph.camera import STILL
 from i2vcli.graph.model import MadeWith, SceneGraph, Track, VideoInfo
 from i2vcli.graph.sources import read_one
+from i2vcli.pipeline import fingerprint
+from i2vcli.pipeline.bookmark import Bookmark
+from i2vcli.pipeline.detectors import build_detector, detector_name
 from i2vcli.pipeline.given import GivenBoxes, cut_to, retimed
 from i2vcli.pipeline.learned import LearnedFacts
 from i2vcli.pipeline.relations import find_relations
-from i2vcli.pipeline.settings import PRESETS, InferSettings
-from i2vcli.progress import progress
+from i2vcli.pipeline.settings import InferSettings
+from i2vcli.pipeline.tracking import track_video
 from i2vcli.rcb.loading import load_rules
-from i2vcli.rcb.vocabulary import own_label
+from i2vcli.rcb.vocabulary import default_labels, own_label
 
 if TYPE_CHECKING:
     from i2vcli.video.decode import Video
-    from i2vcli.video.frame import Frame
 
 log = logging.getLogger("i2v")
 AnyPath = str | os.PathLike[str]
@@ -36,9 +37,11 @@ AnyPath = str | os.PathLike[str]
 class Pipeline:
     """Loads rules and models once, for any number of videos. Takes the keys of a config."""
 
-    def __init__(self, config: AnyPath | None = None, **settings: Any) -> None:
-        values = load_settings(InferSettings, "infer", Path(config) if config else None, settings)
-        self.settings = checked(InferSettings, values)
+    def __init__(self, config: AnyPath | InferSettings | None = None, **settings: Any) -> None:
+        if not isinstance(config, InferSettings):
+            file = Path(config) if config else None
+            config = checked(InferSettings, load_settings(InferSettings, "infer", file, settings))
+        self.settings = config
         self.exporter: backends.Exporter = backends.create("exporters", self.settings.format)
         self.settings.all_relations |= self.exporter.needs_all_relations
         self.learned = LearnedFacts(self.settings.model)
@@ -52,21 +55,14 @@ class Pipeline:
     @cached_property
     def detector(self) -> backends.Detector:
         settings = self.settings
-        name = backends.detector_for(settings.detector)
-        detector: backends.Detector = backends.create(
-            "detectors",
-            name,
+        detector = build_detector(
+            settings.detector,
+            settings.classes,
+            settings.device,
+            self.rules,
+            settings.preset,
             settings.detector_options,
-            model=None if name == settings.detector else settings.detector,
-            size=PRESETS[settings.preset][0],
-            device=settings.device,
-            classes=settings.classes,
         )
-        for label in settings.classes or ():
-            if not any(self.rules.accepts([label], known) for known in detector.labels):
-                raise UsageError(
-                    f'{settings.detector} has no class "{label}". {suggest(label, detector.labels)}'
-                )
         self.point_out_labels(detector.labels, "the detector cannot give")
         return detector
 
@@ -80,12 +76,13 @@ class Pipeline:
         if tracks is not None:
             info, objects = self._given(tracks, video)
         elif video is not None:
-            info, objects = self._tracked(self._open(video), None)
+            info, objects = self._tracked(self._open(video))
         else:
             raise UsageError("give a video, or tracks. For example: i2v infer street.mp4")
+        detector = detector_name(settings.detector, settings.classes, self.rules)
         made_with = MadeWith(
             i2v=__version__,
-            detector=settings.detector if tracks is None else tracks.made_with.detector,
+            detector=detector if tracks is None else tracks.made_with.detector,
             rules=[path.name for path in settings.rules],
             all_relations=settings.all_relations,
             settings=settings.model_dump(
@@ -99,6 +96,13 @@ class Pipeline:
         )
         return graph
 
+    def fingerprint(self, video: Path) -> str:
+        return fingerprint.of_tracks(self.settings, video) + self._relations_fingerprint
+
+    @cached_property
+    def _relations_fingerprint(self) -> str:
+        return fingerprint.of_relations(self.settings)
+
     def point_out_labels(self, labels: Collection[str], cause: str) -> None:
         self.learned.point_out_labels(labels)
         for entry, role, name in self.rules.unmet_labels(labels):
@@ -111,13 +115,8 @@ class Pipeline:
                 )
 
     def point_out_unknown_labels(self) -> None:
-        """Without loading a detector: labels that the shipped rules have never heard of."""
-        groups = load_rules().groups
-        known = {
-            "person",
-            *(label for labels in groups.values() for label in labels),
-        } - groups.keys()
-        self.point_out_labels(known, "the default detector cannot give")
+        """Without loading a detector."""
+        self.point_out_labels(default_labels(), "the default detector cannot give")
 
     def _open(self, path: AnyPath) -> "Video":
         from i2vcli.video.decode import Video  # Given tracks need no codecs.
@@ -131,49 +130,17 @@ class Pipeline:
         if video is not None and info.camera is not None:
             info.path = str(self._open(video).path)
         elif video is not None:
-            info, _ = self._tracked(self._open(video), GivenBoxes(tracks.objects))
+            info, _ = track_video(self._open(video), GivenBoxes(tracks.objects), settings)
             if any(track.frames[0] >= info.frames for track in tracks.objects):
                 raise I2VError(f"{video}: ends before some tracks begin. Give their own video.")
         if info.frames and info.analysed[0] >= info.analysed[1]:
             raise UsageError("the tracks have no frame between --start and --end.")
         return info, cut_to(tracks.objects, *info.analysed)
 
-    def _tracked(
-        self, video: "Video", detector: backends.Detector | None
-    ) -> tuple[VideoInfo, list[Track]]:
-        settings = self.settings
-        tracker: backends.Tracker = backends.create(
-            "trackers",
-            settings.tracker,
-            settings.tracker_options,
-            gap_s=PRESETS[settings.preset][1],
-            every=settings.every,
-        )
-        detector = detector or self.detector
-        end_s = settings.end or math.inf
-        length_s = min(end_s, video.stated_s) - settings.start
-        with progress(video.path.name, length_s if length_s > 0 else None) as done:
-
-            def frames() -> Iterator["Frame"]:
-                for frame in video.frames(settings.start, end_s):
-                    done(frame.seconds - settings.start)
-                    yield frame
-
-            tracking = tracker.track(frames(), detector)
-        info = video.info()
-        info.cuts = tracking.cuts
-        if tracking.camera is not None:
-            info.camera = np.tile(STILL, (info.frames, 1))
-            # Rounded as the file is, so that rules give the same on the saved graph.
-            shifts, turns = tracking.camera[:, :2].round(2), tracking.camera[:, 2:].round(5)
-            info.camera[slice(*info.analysed)] = np.hstack([shifts, turns])
-        if info.damaged:
-            stated = f" of a stated {video.stated_s:.1f} s" if video.stated_s else ""
-            log.warning(
-                f"{video.path}: damaged or cut off. The graph covers the {info.frames} frames "
-                f"that decode, {info.frame_times()[-1]:.1f} s{stated}."
-            )
-        return info, tracking.objects
+    def _tracked(self, video: "Video") -> tuple[VideoInfo, list[Track]]:
+        key = fingerprint.of_tracks(self.settings, video.path)
+        bookmark = Bookmark(key, lambda: {"damaged": np.array(video.damaged)})
+        return track_video(video, self.detector, self.settings, bookmark)
 
 
 def infer(

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 
-from i2vcli.config import RunSettings
+from i2vcli.config import Lowered, RunSettings
 from i2vcli.documents import OneOrMore
 from i2vcli.durations import Seconds
 from i2vcli.rcb.model import Names
@@ -14,19 +14,13 @@ from i2vcli.rcb.model import Names
 PRESETS = {"fast": (512, 1.0), "balanced": (640, 0.5), "accurate": (896, 0.25)}
 
 
-def _lowered(value: Any) -> Any:
-    return value.strip().lower() if isinstance(value, str) else value
-
-
 class InferSettings(RunSettings):
-    preset: Annotated[Literal["fast", "balanced", "accurate"], BeforeValidator(_lowered)] = (
-        "balanced"
-    )
+    preset: Annotated[Literal["fast", "balanced", "accurate"], Lowered] = "balanced"
     every: int | None = Field(None, ge=1, le=1000)
     start: Seconds = 0.0
     end: Seconds | None = None
     fps: float | None = Field(None, ge=0.0001, le=10_000)
-    detector: str = "facebook/detr-resnet-50"
+    detector: str | None = None
     detector_options: dict[str, Any] = {}
     tracker: str = "flow"
     tracker_options: dict[str, Any] = {}
@@ -35,7 +29,7 @@ class InferSettings(RunSettings):
     reasoner: Names = Field(["rules"], min_length=1)
     rules: OneOrMore[Path] = []
     all_relations: bool = False
-    format: Annotated[str, BeforeValidator(_lowered)] = "json"
+    format: Annotated[str, Lowered] = "json"
 
     @model_validator(mode="after")
     def _ends_after_start(self) -> Self:

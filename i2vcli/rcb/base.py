@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
+from i2vcli import backends
 from i2vcli.documents import Document, Place
 from i2vcli.facts.builtin import IN_ZONE, OBJECT_FACTS, PAIR_FACTS
 from i2vcli.facts.measures import PAIR_MEASURES
@@ -12,6 +13,10 @@ from i2vcli.rcb.vocabulary import own_label
 
 BUILT_IN = frozenset({*OBJECT_FACTS, *PAIR_FACTS, IN_ZONE})
 LEARNED = "learned."
+
+
+def plugin_facts() -> dict[str, str]:
+    return {canonical(name): name for name in backends.installed("facts")}
 
 
 @dataclass(eq=False)
@@ -48,6 +53,14 @@ class RuleBase:
         """The rules behind a fact. A built-in fact keeps its meaning, whatever infers its name."""
         return [] if name in BUILT_IN else self.inferring.get(self.predicate(name), [])
 
+    def plugin_for(self, name: str) -> str | None:
+        """A plugin never takes over a name that already means something."""
+        taken = name in BUILT_IN or self.predicate(name) in self.inferring
+        return None if taken else plugin_facts().get(name)
+
+    def fact_names(self) -> set[str]:
+        return {*BUILT_IN, *self.inferring, *self.aliases, *plugin_facts()}
+
     def needs_pair(self, leaf: Condition) -> bool:
         role, name = leaf.role_and_name
         if leaf.anyone:
@@ -59,6 +72,8 @@ class RuleBase:
             return name in PAIR_MEASURES
         if name in PAIR_FACTS or name.startswith(LEARNED):
             return True
+        if plugin := self.plugin_for(name):
+            return bool(backends.backend_class("facts", plugin).about_pairs)
         return any(entry.on_pairs for entry in self.rules_for(name))
 
     def is_zoned(self, name: str) -> bool:
@@ -78,6 +93,13 @@ class RuleBase:
                 kinds |= more
             self._kinds[label] = kinds
         return self._kinds[label]
+
+    def members(self, name: str) -> list[str]:
+        """The labels in a group, at any depth; or else the label itself."""
+        labels = {label for held in self.groups.values() for label in held} - self.groups.keys()
+        return sorted(
+            label for label in labels if name in self.groups and name in self.kinds(label)
+        ) or [name]
 
     def accepts(self, wanted: list[str] | None, label: str) -> bool:
         kinds = self.kinds(label)

@@ -114,7 +114,7 @@ def _explained(
 def _batches(objects: Objects, ids: Array, chosen: tuple[int | None, int | None]) -> list[Pairs]:
     if None in chosen:
         return list(pair_batches(objects))
-    rows = [(a, b) for a, b, _ in near_pairs(objects, np.inf) if {ids[a], ids[b]} == set(chosen)]
+    rows = [(a, b) for a, b, _ in near_pairs(objects, 1e4) if {ids[a], ids[b]} == set(chosen)]
     return [Pairs(objects, *np.array(rows).T)] if rows else []
 
 

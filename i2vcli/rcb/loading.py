@@ -15,7 +15,7 @@ from i2vcli.errors import I2VError, suggest
 from i2vcli.facts.measures import OBJECT_MEASURES, PAIR_MEASURES
 from i2vcli.files import files_in
 from i2vcli.names import canonical
-from i2vcli.rcb.base import BUILT_IN, LEARNED, Entry, RuleBase
+from i2vcli.rcb.base import LEARNED, Entry, RuleBase
 from i2vcli.rcb.families import members
 from i2vcli.rcb.model import Condition, Rule, RuleFile
 from i2vcli.rcb.vocabulary import SHIPPED
@@ -198,7 +198,7 @@ class _Loader:
 
     def check(self, entry: Entry) -> None:
         base, rule = self.base, entry.rule
-        facts = {*BUILT_IN, *base.inferring, *base.aliases}
+        facts = base.fact_names()
 
         def unknown(place: Place, what: str, name: str, known: Collection[str]) -> None:
             cause = f'unknown {what} "{name}" in rule "{entry.name}"'

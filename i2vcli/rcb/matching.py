@@ -7,6 +7,8 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from i2vcli import backends
+from i2vcli.errors import I2VError
 from i2vcli.facts.builtin import IN_ZONE, OBJECT_FACTS, PAIR_FACTS, in_zone, over, under
 from i2vcli.facts.cells import Cells, means
 from i2vcli.facts.measures import OBJECT_MEASURES, PAIR_MEASURES
@@ -179,6 +181,8 @@ class Matcher:
                 return in_zone(self.objects, self.base.zones[zone or ""])
             if bare.startswith(LEARNED):
                 return self.learned(bare.removeprefix(LEARNED))
+            if plugin := self.base.plugin_for(bare):
+                return self.from_plugin(plugin)
             inferred = (self._inferred(entry, zone) for entry in self.base.rules_for(bare))
             return reduce(np.maximum, inferred, self._nothing())
 
@@ -193,6 +197,13 @@ class Matcher:
             return best
 
         return self._cached(("anyone", name, zone or ""), compute)
+
+    def from_plugin(self, name: str) -> Array:
+        fact: backends.Fact = backends.create("facts", name)
+        scores = np.asarray(fact.scores(self.cells), float)
+        if scores.shape != (len(self.cells),) or not ((scores >= 0) & (scores <= 1)).all():
+            raise I2VError(f'the fact plugin "{name}" must give a score from 0 to 1 for each cell.')
+        return scores
 
     def learned(self, predicate: str) -> Array:
         """Only for the pairs that some rule could use it on."""

@@ -76,6 +76,11 @@ def vocabulary_of(labels: Collection[str], predicates: Collection[str]) -> Vocab
     return None
 
 
+def default_labels() -> list[str]:
+    """What the default detector can give, known without loading it."""
+    return list(map(canonical, vocabulary("coco").labels.split()))
+
+
 @cache
 def _synonyms() -> dict[str, str]:
     listed = read_yaml(SHIPPED / "vocabularies" / "labels.yaml").data

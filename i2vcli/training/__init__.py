@@ -1,1 +1,1 @@
-"""What every trainer shares: labelled pictures, run folders and the loop."""
+"""The trainers, and what they share: run folders and the loop."""

@@ -16,7 +16,9 @@ from i2vcli.files import write_bytes
 def save_checkpoint(path: Path, model: nn.Module, optimiser: Optimizer, step: int) -> None:
     tensors = {f"model.{name}": value for name, value in model.state_dict().items()}
     for index, state in optimiser.state_dict()["state"].items():
-        tensors |= {f"optimiser.{index}.{key}": value for key, value in state.items()}
+        tensors |= {
+            f"optimiser.{index}.{key}": value for key, value in state.items() if value is not None
+        }
     copies = {name: value.detach().cpu().clone().contiguous() for name, value in tensors.items()}
     write_bytes(path, save(copies | {"step": torch.tensor(step)}))
 

@@ -4,14 +4,15 @@ import logging
 import math
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
-from accelerate import Accelerator
+from accelerate import Accelerator, DistributedDataParallelKwargs
 from accelerate.utils import send_to_device
 from torch import nn
 from torch.optim import Optimizer
@@ -24,9 +25,14 @@ from i2vcli.training.metrics import Metrics
 
 log = logging.getLogger("i2v")
 LOG_STEPS = 25
-CHECKPOINT_S = 20.0  # A kill loses at most this much work.
+CHECKPOINT_S = 20.0  # Between two checkpoints, unless saving them would take over 3 % of the time.
 WARM_UP_SHARE = 0.03
-MAX_GRADIENT = 10.0
+TIMED_STEPS = 6  # After these, the loop says how long the rest will take.
+
+
+def cosine_rate(step: int, steps: int) -> float:
+    """A short warm-up, then half a cosine down to nothing."""
+    return min((step + 1) / (WARM_UP_SHARE * steps), 1) * (1 + math.cos(math.pi * step / steps)) / 2
 
 
 @dataclass
@@ -34,63 +40,93 @@ class Stage:
     name: str
     model: nn.Module
     optimiser: Optimizer
-    batch: Callable[[np.random.Generator], Any]  # Must draw on nothing random but this and torch.
+    # It runs a step ahead in another thread, so it must draw on nothing random but its argument.
+    batch: Callable[[np.random.Generator], Any]
     steps: int
+    rate: Callable[[int, int], float] = cosine_rate
+    after_step: Callable[[], None] = lambda: None
+    max_gradient: float = 10.0
+    mixed_precision: bool = False  # On CUDA.
 
 
-def rate_factor(step: int, steps: int) -> float:
-    """A short warm-up, then half a cosine down to nothing."""
-    return min((step + 1) / (WARM_UP_SHARE * steps), 1) * (1 + math.cos(math.pi * step / steps)) / 2
+def _accelerator(stage: Stage, device: str) -> Accelerator:
+    if device.startswith("cuda:"):
+        torch.cuda.set_device(device)
+    # Not fp16: skipping its overflows would hide a loss that is truly not finite.
+    halved = device.startswith("cuda") and torch.cuda.is_bf16_supported(including_emulation=False)
+    sharing = DistributedDataParallelKwargs(find_unused_parameters=True, broadcast_buffers=False)
+    return Accelerator(
+        cpu=device == "cpu",
+        mixed_precision="bf16" if halved and stage.mixed_precision else "no",
+        kwargs_handlers=[sharing],
+    )
+
+
+def _batches(stage: Stage, done: int, seed: int, process: int) -> Iterator[tuple[int, Any]]:
+    """Every step is seeded by its number, so a resumed run needs no stored random state."""
+
+    def load(step: int) -> tuple[int, Any]:
+        random = np.random.default_rng([seed, step, process])
+        return int(random.integers(2**63)), stage.batch(random)
+
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(load, done + 1)
+        for step in range(done + 1, stage.steps + 1):
+            torch_seed, batch = coming.result()
+            coming = pool.submit(load, step + 1)
+            torch.manual_seed(torch_seed)
+            yield step, batch
 
 
 def train(stage: Stage, folder: Path, device: str, seed: int) -> None:
-    """Takes the stage up where its checkpoint left off, and leaves the model on the CPU.
-
-    Every step is seeded by its number, so a resumed run needs no stored random state.
-    """
+    """Takes the stage up where its checkpoint left off, and leaves the model on the CPU."""
     path = folder / f"{stage.name}.safetensors"
-    done = load_checkpoint(path, stage.model, stage.optimiser)
-    if done >= stage.steps:
+    saved = first = load_checkpoint(path, stage.model, stage.optimiser)
+    if saved >= stage.steps:
         stage.model.eval()
         return
-    if done:
-        log.info(f"{stage.name}: resuming at step {done} of {stage.steps}.")
-    device = resolve_device(device)
-    if device.startswith("cuda:"):
-        torch.cuda.set_device(device)
-    accelerator = Accelerator(cpu=device == "cpu")
+    if saved:
+        log.info(f"{stage.name}: resuming at step {saved} of {stage.steps}.")
+    accelerator = _accelerator(stage, resolve_device(device))
     model, optimiser = accelerator.prepare(stage.model.train(), stage.optimiser)
     rates = [group["lr"] for group in optimiser.param_groups]
-    metrics, sums, counted = Metrics(folder, stage.name, done), Counter[str](), 0
-    saved_at = time.monotonic()
-    with progress(f"Training: {stage.name}", stage.steps) as advance:
-        for step in range(done + 1, stage.steps + 1):
-            random = np.random.default_rng([seed, step, accelerator.process_index])
-            torch.manual_seed(int(random.integers(2**63)))
+    metrics, sums, counted = Metrics(folder, stage.name, saved), Counter[str](), 0
+    due_at, ticks = time.monotonic() + CHECKPOINT_S, list[float]()
+    with progress(f"Training: {folder.name}", stage.steps) as advance:
+        for step, batch in _batches(stage, first, seed, accelerator.process_index):
             for group, rate in zip(optimiser.param_groups, rates, strict=True):
-                group["lr"] = rate * rate_factor(step - 1, stage.steps)
-            losses = model(send_to_device(stage.batch(random), accelerator.device))
+                group["lr"] = rate * stage.rate(step - 1, stage.steps)
+            losses = model(send_to_device(batch, accelerator.device))
             accelerator.backward(sum(losses.values()))
-            gradient = accelerator.clip_grad_norm_(model.parameters(), MAX_GRADIENT)
+            gradient = accelerator.clip_grad_norm_(model.parameters(), stage.max_gradient)
             values = {name: loss.item() for name, loss in losses.items()}
-            _check_finite(values, float(gradient), f"{folder}: {stage.name}, step {step}", done)
+            _check_finite(values, float(gradient), f"{folder}: {stage.name}, step {step}", saved)
             optimiser.step()
             optimiser.zero_grad()
+            stage.after_step()
             sums.update(values)
             counted += 1
             advance(step)
+            if step - first <= TIMED_STEPS:
+                _tell_duration(ticks := [*ticks, time.monotonic()], stage.steps - step)
             if step % LOG_STEPS and step < stage.steps:
                 continue
             metrics.add(step, {name: total / counted for name, total in sums.items()})
             sums, counted = Counter[str](), 0
-            due = step == stage.steps or time.monotonic() - saved_at >= CHECKPOINT_S
-            if due and accelerator.is_main_process:
+            now = time.monotonic()
+            if accelerator.is_main_process and (step == stage.steps or now >= due_at):
                 metrics.save()
                 metrics.plot()
-                save_checkpoint(path, stage.model, stage.optimiser, step)
-                saved_at, done = time.monotonic(), step
+                save_checkpoint(path, stage.model, stage.optimiser, saved := step)
+                due_at = now + CHECKPOINT_S * max(1, 1.5 * (time.monotonic() - now))
     accelerator.wait_for_everyone()
-    stage.model.cpu().eval()
+    accelerator.unwrap_model(model, keep_fp32_wrapper=False).cpu().eval()
+
+
+def _tell_duration(ticks: list[float], steps_left: int) -> None:
+    if len(ticks) == TIMED_STEPS and (minutes := np.median(np.diff(ticks)) * steps_left / 60) >= 1:
+        length = f"{minutes:.0f} min" if minutes < 120 else f"{minutes / 60:.1f} hours"
+        log.info(f"About {length} to go. Stop it at any time: the same command resumes.")
 
 
 def _check_finite(losses: dict[str, float], gradient: float, where: str, saved_step: int) -> None:

@@ -30,10 +30,12 @@ class Metrics:
         figure = Figure(figsize=(7, 4), layout="tight")
         axes = figure.subplots()
         for name in rows[-1]["losses"]:
-            axes.plot(
-                [row["step"] for row in rows], [row["losses"][name] for row in rows], label=name
-            )
+            axes.plot([r["step"] for r in rows], [r["losses"].get(name) for r in rows], label=name)
         axes.set(xlabel="step", ylabel="loss", title=self.stage)
         axes.legend()
-        with replacing(self.folder / f"{self.stage}-loss.png") as scratch:
-            figure.savefig(scratch, format="png")
+        save_figure(figure, self.folder / f"{self.stage}-loss.png")
+
+
+def save_figure(figure: Any, path: Path) -> None:
+    with replacing(path) as scratch:
+        figure.savefig(scratch, format="png")

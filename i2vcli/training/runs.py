@@ -8,7 +8,7 @@ from typing import Any
 from ruamel.yaml import YAML
 from safetensors import SafetensorError, safe_open
 
-from i2vcli.config import Settings, checked, load_settings
+from i2vcli.config import Settings, absolute_paths, checked, load_settings
 from i2vcli.errors import UsageError
 from i2vcli.files import write_text
 
@@ -17,12 +17,15 @@ MAY_CHANGE = {"steps", "device"}
 
 
 def settle_run(
-    model: type[Settings], command: str, folder: Path, config: Path | None, flags: dict[str, Any]
+    model: type[Settings],
+    command: str,
+    folder: Path,
+    config: str | Path | None,
+    flags: dict[str, Any],
 ) -> Settings:
     """The settings of a new run, or those stored in a run that is taken up again."""
-    given = {
-        key: _absolute(value) for key, value in load_settings(model, command, config, flags).items()
-    }
+    given = load_settings(model, command, Path(config) if config else None, flags)
+    given = absolute_paths(model, given)
     if not (folder / CONFIG).is_file():
         if folder.exists() and (not folder.is_dir() or any(folder.glob("[!.]*"))):
             raise UsageError(f"{folder}: exists, and is not a run. Name a new folder with -o.")
@@ -44,13 +47,6 @@ def check_steps(folder: Path, stage: str, steps: int) -> None:
     with suppress(OSError, SafetensorError), safe_open(path, "numpy") as stored:
         if (done := int(stored.get_tensor("step"))) > steps:
             raise UsageError(f"{folder}: has already run {done} steps. Ask for as many, or more.")
-
-
-def _absolute(value: Any) -> Any:
-    """So that the run still finds its data after it is moved."""
-    if isinstance(value, list):
-        return [_absolute(item) for item in value]
-    return value.resolve() if isinstance(value, Path) else value
 
 
 def store_config(settings: Any, folder: Path) -> None:

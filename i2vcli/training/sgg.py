@@ -1,7 +1,6 @@
 """`train-sgg`: checks the inputs, then hands them to the relation model's plugin."""
 
 import logging
-from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -10,16 +9,16 @@ from pydantic import Field
 
 from i2vcli import backends
 from i2vcli.config import RunSettings
+from i2vcli.datasets.labels import read_labels
 from i2vcli.documents import OneOrMore
 from i2vcli.errors import I2VError, UsageError
 from i2vcli.graph.model import SceneGraph
-from i2vcli.graph.pictures import CheckedPicture
+from i2vcli.graph.pictures import CheckedPicture, Faults
 from i2vcli.graph.sources import MOT_SUFFIXES, read_all_tracks
 from i2vcli.pipeline.run import Pipeline
 from i2vcli.rcb.base import RuleBase
 from i2vcli.rcb.loading import load_rules
 from i2vcli.rcb.vocabulary import SHIPPED
-from i2vcli.training.labels import read_labels
 from i2vcli.training.runs import check_steps, settle_run
 from i2vcli.video.container import find_videos
 
@@ -32,6 +31,7 @@ class SggSettings(RunSettings):
     videos: OneOrMore[Path] = []
     rules: OneOrMore[Path] = []
     backbone: str | None = None
+    detector: Path | None = None
     words: str = "minilm"
     steps: int = Field(2_000, ge=1)
     batch: int = Field(256, ge=2)
@@ -47,43 +47,44 @@ class SggJob:
     settings: SggSettings
     folder: Path
     pictures: list[CheckedPicture]
-    faults: Counter[str]
+    faults: Faults
     rules: RuleBase
     footage: list[SceneGraph]  # Tracks alone: no relation label of a video gets this far.
 
 
-def train_sgg(output: str | Path, config: str | Path | None = None, **flags: Any) -> dict[str, Any]:
+def train_sgg(
+    output: str | Path | None, config: str | Path | None = None, **flags: Any
+) -> dict[str, Any]:
     """Train into the run folder `output`, and return its report. Takes the keys of a config."""
-    folder = Path(output)
-    settings = settle_run(SggSettings, "train_sgg", folder, Path(config) if config else None, flags)
+    folder = Path(output or "runs/train-sgg")
+    settings = settle_run(SggSettings, "train_sgg", folder, config, flags)
     if settings.images is None:
         raise UsageError(
             "train-sgg needs labels: i2v train-sgg --images vrd/annotations_train.json -o RUN"
         )
     check_steps(folder, "static", settings.steps)
     rules = load_rules([SHIPPED / "plain", *settings.rules])
-    need_pixels = settings.backbone is not None
+    if settings.backbone and settings.detector:
+        raise UsageError("--backbone and --detector both give appearance. Choose one.")
+    need_pixels = bool(settings.backbone or settings.detector)
     pictures, faults = read_labels(settings.images, settings.pictures, need_pixels=need_pixels)
     if not any(picture.relations for picture in pictures):
         counts = "".join(f" {count} {fault}." for fault, count in faults.items())
         raise I2VError(f"{settings.images}: holds no usable relation.{counts} Check the boxes.")
-    if need_pixels and not any(picture.path for picture in pictures):
-        raise I2VError(
-            f'{settings.images}: none of its pictures is found, such as "{pictures[0].name}". '
-            "Name their folder with --pictures."
-        )
-    footage = [graph for path in settings.videos for graph in _footage(path, settings.device)]
+    footage = [graph for path in settings.videos for graph in _footage(path, settings)]
     job = SggJob(settings, folder, pictures, faults, rules, footage)
     report: dict[str, Any] = backends.backend_class("relations", "embedding").train(job)
     return report
 
 
-def _footage(path: Path, device: str) -> list[SceneGraph]:
+def _footage(path: Path, settings: SggSettings) -> list[SceneGraph]:
     if path.suffix.lower() in (".json", *MOT_SUFFIXES) or (
         path.is_dir() and any(path.rglob("*.json"))
     ):
         graphs = list(read_all_tracks(path).values())
     else:
-        pipeline = Pipeline(device=device)
+        pipeline = Pipeline(
+            device=settings.device, detector=settings.detector and str(settings.detector)
+        )
         graphs = [pipeline.infer(video) for video in find_videos(path)]
     return [graph.model_copy(update={"relations": []}) for graph in graphs]

@@ -65,14 +65,15 @@ def _picture_stream(path: Path, container: InputContainer) -> VideoStream:
 
 
 def find_videos(path: Path) -> list[Path]:
-    """A folder stands for the videos and frame folders in it, or else is a video itself."""
+    """A folder stands for the videos and frame folders within it, or else is a video itself."""
     if not path.is_dir():
         return [path]
-    videos = files_in(path, VIDEO_SUFFIXES)
-    pictures = files_in(path, PICTURE_SUFFIXES, deep=True)
-    if not videos and any(picture.parent == path for picture in pictures):
+    videos = files_in(path, VIDEO_SUFFIXES, deep=True)
+    folders = dict.fromkeys(file.parent for file in files_in(path, PICTURE_SUFFIXES, deep=True))
+    if path in folders and not videos:
         return [path]
-    videos += dict.fromkeys(picture.parent for picture in pictures if picture.parent.parent == path)
+    with_videos = {path, *(video.parent for video in videos)}  # Pictures there are thumbnails.
+    videos += [folder for folder in folders if folder not in with_videos]
     if not videos:
         raise I2VError(f"{path}: holds no videos or pictures. Check the folder.")
     return videos

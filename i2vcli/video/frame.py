@@ -19,6 +19,12 @@ def size_with_area(size: Size, side: float) -> Size:
     return max(round(size[0] * scale), 1), max(round(size[1] * scale), 1)
 
 
+def size_with_short_side(size: Size, side: int) -> Size:
+    """The same shape, though no longer than twice this side, and never under 32 pixels."""
+    scale = min(side / min(size), 2 * side / max(size))
+    return max(round(size[0] * scale), 32), max(round(size[1] * scale), 32)
+
+
 @dataclass(frozen=True)
 class Orientation:
     transposed: bool = False
@@ -49,6 +55,12 @@ class Frame:
     size: Size
     picture: VideoFrame
     orientation: Orientation
+
+    @classmethod
+    def of(cls, pixels: Array) -> Self:
+        """A still picture, from (height, width, 3) bytes."""
+        picture = VideoFrame.from_ndarray(np.ascontiguousarray(pixels), "rgb24")
+        return cls(0, 0.0, (picture.width, picture.height), picture, Orientation())
 
     def rgb(self, size: Size | None = None) -> Array:
         """(height, width, 3) bytes."""

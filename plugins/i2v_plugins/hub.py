@@ -1,16 +1,9 @@
-"""Models from the Hugging Face hub or a local folder, and the cache of what is made from them."""
+"""Models from the Hugging Face hub or a local folder."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
 from i2vcli.errors import I2VError, first_line
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("I2V_CACHE") or user_cache_path("i2v"))
 
 
 def model_folder(name: str, files: Sequence[str], revision: str | None = None) -> Path:

@@ -21,15 +21,26 @@ def quiet() -> Iterator[None]:
         logging.disable(before)
 
 
-def to_onnx(module: nn.Module, examples: dict[str, Tensor], free_axes: Sequence[int]) -> bytes:
-    """`free_axes` may have any length, in every input."""
-    free = dict.fromkeys(free_axes, torch.export.Dim.DYNAMIC)
+def to_onnx(
+    module: nn.Module,
+    examples: dict[str, Tensor],
+    free_axes: Sequence[int],
+    multiple: int = 1,
+    lists: Sequence[str] = (),
+) -> bytes:
+    """`free_axes` may have any length that is a `multiple`; in `lists`, the first axis may."""
+    dim = torch.export.Dim
+    free = {
+        axis: multiple * dim(f"cells_{axis}", min=6, max=256) if multiple > 1 else dim.DYNAMIC
+        for axis in free_axes
+    }
+    shapes = tuple({0: dim.DYNAMIC} if name in lists else free for name in examples)
     with quiet():
         program = torch.onnx.export(
             module.eval(),
             tuple(examples.values()),
             input_names=list(examples),
-            dynamic_shapes=(free,) * len(examples) if free else None,
+            dynamic_shapes=shapes if free else None,
             dynamo=True,
             verbose=False,
         )

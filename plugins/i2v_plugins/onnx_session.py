@@ -18,7 +18,9 @@ def cpu_session(
     options.graph_optimization_level = getattr(ort.GraphOptimizationLevel, f"ORT_{optimise}")
     # Spinning between runs would take a core from decoding and optical flow.
     options.add_session_config_entry("session.force_spinning_stop", "1")
-    if hasattr(os, "sched_getaffinity") and len(os.sched_getaffinity(0)) != os.cpu_count():
+    if (threads := os.environ.get("OMP_NUM_THREADS", "")).isdecimal():  # Ray sets it for each job.
+        options.intra_op_num_threads = int(threads)
+    elif hasattr(os, "sched_getaffinity") and len(os.sched_getaffinity(0)) != os.cpu_count():
         options.intra_op_num_threads = len(os.sched_getaffinity(0))
     if save_to:
         options.optimized_model_filepath = str(save_to)

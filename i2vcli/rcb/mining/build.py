@@ -56,7 +56,7 @@ def build_rcb(
     check_outputs([output], [file for file in sources if file.is_file()])
     base = load_rules([output] if output.exists() else [])
     labelled = list(_read(sources, base))
-    facts = {*BUILT_IN, *base.inferring, *base.aliases}
+    facts = base.fact_names()
     unknown = {span.predicate for history in labelled for span in history.static} - facts
     for history in labelled:
         history.static = [span for span in history.static if span.predicate in facts]

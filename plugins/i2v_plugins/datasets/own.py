@@ -9,13 +9,15 @@ from pydantic import Field, model_validator
 from i2vcli.backends import Optionless
 from i2vcli.documents import Strict, key_name
 from i2vcli.errors import suggest
-from i2vcli.graph.pictures import Box, LabelledPicture
+from i2vcli.files import first_file
+from i2vcli.graph.pictures import Box, LabelledPicture, Split
 
 
 class _Object(Strict):
     id: int | str | None = Field(None, description="Default: its label.")
     label: str
     box: Box
+    ignore: bool = Field(False, description="Neither an object to find, nor background.")
 
     @property
     def key(self) -> str:
@@ -47,18 +49,19 @@ class _Labels(Strict):
 class OwnLabelsReader(Optionless):
     """Your own labels, as JSON or YAML: pictures, their objects, and relations."""
 
-    usual_file = "labels.yaml"
+    def locate(self, folder: Path, split: Split) -> Path | None:
+        return first_file(folder, "labels.yaml", "labels.json")
 
-    @staticmethod
-    def claims(data: Any) -> bool:
+    def claims(self, data: Any, path: Path) -> bool:
         return isinstance(data, dict) and "pictures" in map(key_name, data)
 
-    def read(self, data: Any, path: Path) -> Iterator[LabelledPicture]:
+    def read(self, data: Any, path: Path, split: Split) -> Iterator[LabelledPicture]:
         for picture in _Labels.model_validate(data).pictures:
             things = {thing.key: (thing.label, thing.box) for thing in picture.objects}
             relations = picture.relations
             yield LabelledPicture(
                 picture.file.replace("\\", "/"),
                 [(things[key_name(s)], verb, things[key_name(o)]) for s, verb, o in relations],
-                [(thing.label, thing.box) for thing in picture.objects],
+                [(thing.label, thing.box) for thing in picture.objects if not thing.ignore],
+                [(thing.label, thing.box) for thing in picture.objects if thing.ignore],
             )

@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from i2vcli.backends import Optionless
-from i2vcli.graph.pictures import LabelledPicture, Thing
+from i2vcli.files import first_file
+from i2vcli.graph.pictures import LabelledPicture, Split, Thing
 
 
 def _thing(entity: dict[str, Any]) -> Thing:
@@ -17,14 +18,14 @@ def _thing(entity: dict[str, Any]) -> Thing:
 class VisualGenomeReader(Optionless):
     """Visual Genome's relationships.json."""
 
-    usual_file = "relationships.json"
+    def locate(self, folder: Path, split: Split) -> Path | None:
+        return first_file(folder, "relationships.json")
 
-    @staticmethod
-    def claims(data: Any) -> bool:
+    def claims(self, data: Any, path: Path) -> bool:
         first = data[0] if isinstance(data, list) and data else None
         return isinstance(first, dict) and "relationships" in first
 
-    def read(self, data: Any, path: Path) -> Iterator[LabelledPicture]:
+    def read(self, data: Any, path: Path, split: Split) -> Iterator[LabelledPicture]:
         for entry in data:
             rows = entry["relationships"]
             yield LabelledPicture(

@@ -6,23 +6,23 @@ from typing import Any
 
 from i2vcli.backends import Optionless
 from i2vcli.documents import read_yaml
-from i2vcli.files import read_json
-from i2vcli.graph.pictures import LabelledPicture, Thing
+from i2vcli.files import first_file, read_json
+from i2vcli.graph.pictures import LabelledPicture, Split, Thing
 from i2vcli.rcb.vocabulary import SHIPPED
 
 
 class VrdReader(Optionless):
     """VRD's annotations_train.json, with objects.json and predicates.json beside it."""
 
-    usual_file = "annotations_train.json"
+    def locate(self, folder: Path, split: Split) -> Path | None:
+        return first_file(folder, f"annotations_{'train' if split == 'train' else 'test'}.json")
 
-    @staticmethod
-    def claims(data: Any) -> bool:
+    def claims(self, data: Any, path: Path) -> bool:
         lists = data.values() if isinstance(data, dict) else ()
         first = next((rows[0] for rows in lists if isinstance(rows, list) and rows), None)
         return isinstance(first, dict) and "predicate" in first
 
-    def read(self, data: Any, path: Path) -> Iterator[LabelledPicture]:
+    def read(self, data: Any, path: Path, split: Split) -> Iterator[LabelledPicture]:
         labels = dict(enumerate(read_json(path.with_name("objects.json"))))
         ours = read_yaml(SHIPPED / "vocabularies" / "vrd.yaml").data
         listed = read_json(path.with_name("predicates.json"))

@@ -1,20 +1,16 @@
 """i2v's own format."""
 
-from collections.abc import Mapping
 from pathlib import Path
 
-from i2vcli.backends import Optionless
+from i2v_plugins.exporters.base import OneVideoExporter
 from i2vcli.graph.io import graph_json
 from i2vcli.graph.model import SceneGraph
 
 
-class JsonExporter(Optionless):
+class JsonExporter(OneVideoExporter):
     """The i2v scene graph."""
 
     suffix = ".graph.json"
-    needs_all_relations = False
-    holds_many = False
 
-    def export(self, graphs: Mapping[str, SceneGraph], folder: Path) -> str:
-        (graph,) = graphs.values()
+    def text(self, name: str, graph: SceneGraph, folder: Path) -> str:
         return graph_json(graph, folder)

@@ -20,5 +20,6 @@ class Card(BaseModel):
     scale: float
     bias: float
     backbone: str | None = None
+    detector_side: int | None = None  # Set if the backbone is an adapted detector.
     look_size: int = 1
     dynamic: list[str] = []  # What the LSTM was trained to say.

@@ -9,11 +9,12 @@ from itertools import permutations
 import numpy as np
 
 from i2v_plugins.relations.embedding.features import Appearance, layout, pair_looks
+from i2vcli.datasets.pixels import pixels_of
 from i2vcli.errors import I2VError
 from i2vcli.graph.boxes import Array, centres
-from i2vcli.graph.pictures import CheckedPicture
+from i2vcli.graph.pictures import CheckedPicture, Faults
 from i2vcli.progress import progress
-from i2vcli.video.decode import first_picture
+from i2vcli.video.frame import Frame
 
 log = logging.getLogger("i2v")
 # Unlabelled pairs teach what is no relation; this many for each labelled one keeps that cheap.
@@ -42,16 +43,14 @@ class Examples:
 
 
 def choose_predicates(
-    pictures: Sequence[CheckedPicture], known: set[str], most: int, faults: Counter[str]
+    pictures: Sequence[CheckedPicture], known: set[str], most: int, faults: Faults
 ) -> list[str]:
     counts = Counter(predicate for picture in pictures for _, predicate, _ in picture.relations)
     usable = [name for name, _ in counts.most_common() if name in known]
-    faults["relations whose predicate has no word vector"] += sum(
-        counts[n] for n in counts.keys() - known
-    )
-    faults[f"relations beyond the {most} commonest predicates"] += sum(
-        counts[n] for n in usable[most:]
-    )
+    for name in sorted(counts.keys() - known):
+        faults.add("relations whose predicate has no word vector", name, counts[name])
+    for name in usable[most:]:
+        faults.add(f"relations beyond the {most} commonest predicates", name, counts[name])
     if not usable:
         raise I2VError(f'no predicate has a word vector, not even "{min(counts)}". Check --words.')
     return sorted(usable[:most])
@@ -98,7 +97,7 @@ def collect(
             numbers.append(np.full(len(pairs), number))
             if appearance and picture.path:
                 looks[number] = pair_looks(
-                    appearance, first_picture(picture.path), both[:, 0], both[:, 1]
+                    appearance, Frame.of(pixels_of(picture)), both[:, 0], both[:, 1]
                 )
             done(number)
     joined, picture_of = np.concatenate(boxes), np.concatenate(numbers)

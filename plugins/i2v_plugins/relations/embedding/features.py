@@ -6,6 +6,7 @@ from typing import Protocol
 import cv2
 import numpy as np
 
+from i2v_plugins.detectors.exported.card import ModelCard
 from i2vcli.graph.boxes import Array, areas, centres, covered, iou, sides
 from i2vcli.video.frame import Frame, size_with_area
 
@@ -48,7 +49,7 @@ def layout(subjects: Array, objects: Array) -> Array:
 
 
 class Appearance(Protocol):
-    """Describes regions of a picture. An adapted detector's RoI features would fit here too."""
+    """Describes regions of a picture."""
 
     def describe(self, frame: Frame, boxes: Array) -> Array:
         """(N, C) for boxes (N, 4) in the frame's pixels."""
@@ -57,19 +58,36 @@ class Appearance(Protocol):
 class PooledMap:
     """The mean of a frozen backbone's feature map within each box."""
 
-    def __init__(self, feature_map: Callable[[Array], Array]) -> None:
+    def __init__(self, feature_map: Callable[..., Array]) -> None:
         self.feature_map = feature_map
 
     def describe(self, frame: Frame, boxes: Array) -> Array:
         size = tuple(max(side, 32) for side in size_with_area(frame.size, PICTURE_SIDE))
         features = self.feature_map(
-            cv2.resize(frame.rgb(), size, interpolation=cv2.INTER_AREA)[None]
+            pixels=cv2.resize(frame.rgb(), size, interpolation=cv2.INTER_AREA)[None]
         )[0]
         fractions = boxes / (frame.size * 2)
         rows = _shares(fractions[:, 1], fractions[:, 3], features.shape[1])
         columns = _shares(fractions[:, 0], fractions[:, 2], features.shape[2])
         weights = (rows[:, :, None] * columns[:, None]).reshape(len(boxes), -1)
         return weights.astype(np.float32) @ features.reshape(len(features), -1).T
+
+
+class RegionVectors:
+    """An adapted detector's RoI features, at the scale that it was trained at."""
+
+    def __init__(self, run: Callable[..., Array], short_side: int) -> None:
+        self.run, self.card = run, ModelCard(labels=[], short_side=short_side)
+
+    def describe(self, frame: Frame, boxes: Array) -> Array:
+        size = self.card.input_size(frame.size, 0)
+        scaled = boxes * (size * 2) / (frame.size * 2)
+        return self.run(pixels=frame.rgb(size)[None], boxes=scaled.astype(np.float32))
+
+
+def appearance_of(run: Callable[..., Array], detector_side: int | None) -> Appearance:
+    """`run` takes the inputs of the model's backbone.onnx."""
+    return RegionVectors(run, detector_side) if detector_side else PooledMap(run)
 
 
 def _shares(low: Array, high: Array, count: int) -> Array:

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,7 +13,7 @@ from safetensors.numpy import load
 from i2v_plugins.onnx_session import cpu_session
 from i2v_plugins.relations.embedding import card as files
 from i2v_plugins.relations.embedding.card import Card
-from i2v_plugins.relations.embedding.features import PooledMap, layout, pair_looks
+from i2v_plugins.relations.embedding.features import appearance_of, layout, pair_looks
 from i2v_plugins.relations.embedding.words import encode
 from i2vcli.documents import Strict
 from i2vcli.errors import I2VError, first_line
@@ -65,7 +65,7 @@ class EmbeddingModel:
         """(N, D), of unit length."""
         looks = None
         if self.card.backbone and samples.has_pixels:
-            appearance = PooledMap(lambda pixels: self._run(files.BACKBONE, pixels=pixels))
+            appearance = appearance_of(partial(self._run, files.BACKBONE), self.card.detector_side)
             looks = np.zeros((len(samples), 3, self.card.look_size), np.float16)
             for frame, own in samples.frames():
                 looks[own] = pair_looks(

@@ -11,9 +11,11 @@ import torch
 from safetensors.numpy import save
 from torch import Tensor
 
+from i2v_plugins.detectors.faster_rcnn.card import read_card
 from i2v_plugins.onnx_export import to_onnx
 from i2v_plugins.onnx_session import cpu_session
 from i2v_plugins.relations.embedding import card as files
+from i2v_plugins.relations.embedding.backbone import backbone_onnx, regions_onnx
 from i2v_plugins.relations.embedding.card import Card
 from i2v_plugins.relations.embedding.examples import (
     Examples,
@@ -21,12 +23,12 @@ from i2v_plugins.relations.embedding.examples import (
     collect,
     mirror_order,
 )
-from i2v_plugins.relations.embedding.features import LAYOUT_SIZE, PooledMap
+from i2v_plugins.relations.embedding.features import LAYOUT_SIZE, appearance_of
 from i2v_plugins.relations.embedding.model import EmbeddingModel
 from i2v_plugins.relations.embedding.networks import EMBEDDING, DynamicModel, StaticModel
 from i2v_plugins.relations.embedding.sequences import sampled_lessons, simulated_lessons
 from i2v_plugins.relations.embedding.windows import SEQUENCE_LENGTH
-from i2v_plugins.relations.embedding.words import MINILM, encode
+from i2v_plugins.relations.embedding.words import encode
 from i2vcli.files import write_bytes, write_text
 from i2vcli.graph.boxes import Array
 from i2vcli.rcb.simulation import random_scenes
@@ -52,7 +54,7 @@ def train_run(job: SggJob) -> dict[str, Any]:
     written = {predicate for picture in job.pictures for _, predicate, _ in picture.relations}
     # The rules' own words are stored too, so that ordinary use never has to encode one.
     ours = {*job.rules.inferring, *(name for names in job.rules.groups.values() for name in names)}
-    source = settings.words if settings.words == MINILM else str(Path(settings.words).resolve())
+    source = settings.words
     words = encode(source, sorted({*labels, *written, *map(own_label, ours), "person"}))
     predicates = choose_predicates(job.pictures, set(words), settings.max_predicates, job.faults)
     relations = sum(len(picture.relations) for picture in job.pictures)
@@ -60,14 +62,15 @@ def train_run(job: SggJob) -> dict[str, Any]:
         f"{len(job.pictures):,} pictures, {relations:,} relations, "
         f"{len(labels):,} labels, {len(predicates)} predicates."
     )
-    for fault, count in (+job.faults).items():
-        log.warning(f"{fault}: {count:,}")
-    appearance, backbone = None, None
-    if settings.backbone:
-        from i2v_plugins.relations.embedding.backbone import backbone_onnx
-
-        session = cpu_session(backbone := backbone_onnx(settings.backbone))
-        appearance = PooledMap(lambda pixels: session.run(None, {"pixels": pixels})[0])
+    job.faults.report()
+    appearance, backbone, side = None, None, None
+    if settings.detector:
+        backbone, side = regions_onnx(settings.detector), read_card(settings.detector).short_side
+    elif settings.backbone:
+        backbone = backbone_onnx(settings.backbone)
+    if backbone:
+        session = cpu_session(backbone)
+        appearance = appearance_of(lambda **inputs: session.run(None, inputs)[0], side)
     examples = collect(job.pictures, predicates, appearance)
     store_config(settings, job.folder)
     static = _train_static(job, examples, predicates, words)
@@ -79,14 +82,15 @@ def train_run(job: SggJob) -> dict[str, Any]:
         typical=dict(zip(predicates, _typical(chances, examples.holds), strict=True)),
         scale=static.scale.item(),
         bias=static.bias.item(),
-        backbone=settings.backbone,
+        backbone=settings.detector.name if settings.detector else settings.backbone,
+        detector_side=side,
         look_size=examples.looks.shape[-1],
     )
     _export_static(static, card, words, backbone, folder)
     held_out = examples.holds[examples.held_out]
     right = held_out[np.arange(len(held_out)), chances[examples.held_out].argmax(axis=1)]
     report = {
-        "faults": dict(+job.faults),
+        "faults": dict(job.faults),
         "held-out relations": int(held_out.sum()),
         "held-out accuracy": round(100 * right.sum() / max(held_out.sum(), 1), 2),
         "skipped rules": _train_dynamic(job, card) if settings.dynamic_steps else {},

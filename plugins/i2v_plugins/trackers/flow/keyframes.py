@@ -35,6 +35,7 @@ class Segment:
     samples: list[Sample]
     keyframe: Frame
     unchanged: bool = False  # The keyframe looks like the last one that was detected.
+    usual_change: float = 0.0  # What a resumed run needs to find the same cuts.
 
 
 @dataclass
@@ -42,12 +43,13 @@ class _Seen:
     frame: Frame
     sample: Sample
     thumbnail: Array
+    usual_change: float
 
 
-def _look(frames: Iterable[Frame]) -> Iterator[tuple[_Seen, bool]]:
+def _look(frames: Iterable[Frame], usual_change: float) -> Iterator[tuple[_Seen, bool]]:
     """Each frame, and whether it opens a shot."""
     scaler = VideoReformatter()
-    last, usual_change = None, 0.0
+    last = None
     for frame in frames:
         size = size_with_area(frame.size, FLOW_SIDE)
         grey = frame.grey((max(size[0] // 8, 4) * 8, max(size[1] // 8, 4) * 8), scaler)
@@ -58,11 +60,13 @@ def _look(frames: Iterable[Frame]) -> Iterator[tuple[_Seen, bool]]:
             suspect = change > max(CUT_CHANGE, CUT_SURPRISE * usual_change)
             opens = suspect and is_cut(last.sample.grey, grey)
             usual_change = usual_change if opens else (usual_change + change) / 2
-        last = _Seen(frame, Sample(frame.index, frame.seconds, grey), thumbnail)
+        last = _Seen(frame, Sample(frame.index, frame.seconds, grey), thumbnail, usual_change)
         yield last, opens
 
 
-def segments(frames: Iterable[Frame], gap_s: float, every: int | None) -> Iterator[Segment]:
+def segments(
+    frames: Iterable[Frame], gap_s: float, every: int | None, usual_change: float
+) -> Iterator[Segment]:
     """A keyframe at each end of a shot, and in between at most `gap_s` or `every` frames apart."""
     samples: list[Sample] = []
     detected: _Seen | None = None
@@ -77,12 +81,12 @@ def segments(frames: Iterable[Frame], gap_s: float, every: int | None) -> Iterat
             and seen.frame.seconds - detected.frame.seconds < MAX_STILL_S
             and cv2.norm(seen.thumbnail, detected.thumbnail, cv2.NORM_INF) <= STILL_CHANGE
         )
-        segment = Segment(samples, seen.frame, unchanged)
+        segment = Segment(samples, seen.frame, unchanged, seen.usual_change)
         samples, detected = [seen.sample], detected if unchanged else seen
         return segment
 
     last = None
-    for seen, opens_shot in _look(frames):
+    for seen, opens_shot in _look(frames, usual_change):
         now = seen.sample
         if last is not None and last.sample is not samples[0]:
             since_s, since = now.seconds - samples[0].seconds, now.index - samples[0].index

@@ -61,9 +61,14 @@ def colour_looks(frame: Frame, boxes: Array) -> Array:
     return np.sqrt(counts.reshape(len(boxes), _BANDS * bins) / (100 * _BANDS), dtype=np.float32)
 
 
-def sight(frame: Frame, detector: Detector) -> Sightings:
-    found = detector.detect(frame)
+def sight(frames: list[Frame], detector: Detector) -> list[Sightings]:
+    in_batches = frames and hasattr(detector, "detect_batch")
+    every = detector.detect_batch(frames) if in_batches else map(detector.detect, frames)  # type: ignore[attr-defined]
     even = getattr(detector, "even_score", 0.5)
+    return [_sightings(frame, found, even) for frame, found in zip(frames, every, strict=True)]
+
+
+def _sightings(frame: Frame, found: Detections, even: float) -> Sightings:
     lifted = found.scores * EVEN_SCORE * (1 - even)
     scores = lifted / (lifted + (1 - found.scores) * (1 - EVEN_SCORE) * even)
     found = distinct(Detections(found.boxes, scores, found.classes))

@@ -3,6 +3,9 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from itertools import islice
+from typing import TYPE_CHECKING
 
 import numpy as np
 from pydantic import Field
@@ -11,17 +14,24 @@ from i2v_plugins.trackers.flow.finish import finish
 from i2v_plugins.trackers.flow.keyframes import Segment, segments
 from i2v_plugins.trackers.flow.linking import link
 from i2v_plugins.trackers.flow.sightings import Sightings, sight
+from i2v_plugins.trackers.flow.snapshot import restore, snapshot
 from i2v_plugins.trackers.flow.tracklets import TrackletBuilder
 from i2vcli.backends import Detector, Tracking
 from i2vcli.documents import Strict
+from i2vcli.graph.boxes import Array
 from i2vcli.graph.camera import STILL, CameraPath
 from i2vcli.video.frame import Frame
 
-SEGMENTS_AHEAD = 3  # Keeps the detector busy; each holds one frame and a few small greys.
+if TYPE_CHECKING:
+    from i2vcli.pipeline.bookmark import Bookmark
+
+BATCHES_AHEAD = 3  # Keeps the detector busy; a segment holds one frame and a few small greys.
 
 
 class FlowTracker:
     """Detects on keyframes, and carries boxes between them by optical flow."""
+
+    resumes = True
 
     class Options(Strict):
         gap_s: float = Field(0.5, gt=0, le=10, description="Longest time between keyframes.")
@@ -30,18 +40,25 @@ class FlowTracker:
     def __init__(self, options: Options) -> None:
         self.options = options
 
-    def track(self, frames: Iterable[Frame], detector: Detector) -> Tracking:
-        times: list[float] = []
+    def track(
+        self, frames: Iterable[Frame], detector: Detector, bookmark: "Bookmark | None" = None
+    ) -> Tracking:
+        state = bookmark.state if bookmark else {}
+        builder, times = restore(state) if state else (TrackletBuilder(), [])
 
         def timed() -> Iterator[Frame]:
             for frame in frames:
                 times.extend([frame.seconds] * (frame.index + 1 - len(times)))
                 yield frame
 
-        builder = TrackletBuilder()
-        for segment, seen in self._sighted(timed(), detector):
+        usual_change = float(state["usual change"]) if state else 0.0
+        parts = segments(timed(), self.options.gap_s, self.options.every, usual_change)
+        for number, (segment, seen) in enumerate(_sighted(parts, detector)):
             size = segment.keyframe.size
-            builder.add(segment.samples, seen, size)
+            if number or not state:  # A resumed run opens on a keyframe that it already has.
+                builder.add(segment.samples, seen, size)
+            if bookmark and not segment.unchanged:
+                bookmark.offer(partial(_state, builder, times, segment))
         first = builder.shot_starts[0]
         motion = np.concatenate(builder.camera)
         camera = CameraPath(np.concatenate([np.tile(STILL, (first, 1)), motion]), *size)
@@ -49,20 +66,27 @@ class FlowTracker:
         objects = finish(tracklets, detector.labels, np.array(times), camera, size)
         return Tracking(objects, builder.shot_starts[1:], motion)
 
-    def _sighted(
-        self, frames: Iterable[Frame], detector: Detector
-    ) -> Iterator[tuple[Segment, Sightings]]:
-        waiting: deque[tuple[Segment, Future[Sightings]]] = deque()
-        pool = ThreadPoolExecutor(1)
-        try:
-            for segment in segments(frames, self.options.gap_s, self.options.every):
-                if not segment.unchanged:
-                    seen = pool.submit(sight, segment.keyframe, detector)
-                waiting.append((segment, seen))
-                if len(waiting) > SEGMENTS_AHEAD:
-                    ready, future = waiting.popleft()
-                    yield ready, future.result()
-            for ready, future in waiting:
-                yield ready, future.result()
-        finally:
-            pool.shutdown(cancel_futures=True)
+
+def _state(builder: TrackletBuilder, times: list[float], segment: Segment) -> dict[str, Array]:
+    frame = segment.keyframe
+    place = {"index": frame.index, "seconds": frame.seconds, "usual change": segment.usual_change}
+    return snapshot(builder, times[: frame.index + 1]) | {k: np.array(v) for k, v in place.items()}
+
+
+def _sighted(parts: Iterator[Segment], detector: Detector) -> Iterator[tuple[Segment, Sightings]]:
+    waiting: deque[tuple[list[Segment], Future[list[Sightings]]]] = deque()
+    pool, batch_size = ThreadPoolExecutor(1), getattr(detector, "batch_size", 1)
+    try:
+        while (batch := list(islice(parts, batch_size))) or waiting:
+            if batch:
+                keyframes = [segment.keyframe for segment in batch if not segment.unchanged]
+                waiting.append((batch, pool.submit(sight, keyframes, detector)))
+            if not batch or len(waiting) > BATCHES_AHEAD:
+                ready, future = waiting.popleft()
+                sightings = iter(future.result())
+                for segment in ready:
+                    if not segment.unchanged:
+                        seen = next(sightings)
+                    yield segment, seen
+    finally:
+        pool.shutdown(cancel_futures=True)

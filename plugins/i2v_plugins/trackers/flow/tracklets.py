@@ -86,18 +86,18 @@ class TrackletBuilder:
         self.tracklets: list[Tracklet] = []
         self.shot_starts: list[int] = []
         self.camera: list[Array] = []
-        self._open: list[Tracklet] = []
+        self.open: list[Tracklet] = []
 
     def add(self, samples: list[Sample], seen: Sightings, size: Size) -> None:
         frames = np.array([sample.index for sample in samples])
         if len(samples) == 1:
             self.shot_starts.append(samples[0].index)
             self.camera.append(np.array([STILL]))
-            self._open = []
+            self.open = []
         scale = np.tile(np.divide(samples[0].grey.shape[::-1], size), 2)
         found = seen.found
-        starts = np.array([t.pieces[-1].boxes[-1] for t in self._open]).reshape(-1, 4)
-        velocities = np.array([t.velocity for t in self._open]).reshape(-1, 2)
+        starts = np.array([t.pieces[-1].boxes[-1] for t in self.open]).reshape(-1, 4)
+        velocities = np.array([t.velocity for t in self.open]).reshape(-1, 2)
         steps = camera_steps(samples, starts * scale) if len(samples) > 1 else []
         self._record_camera(frames, steps, scale, size)
         onward = carry(samples, steps, starts * scale, velocities) / scale
@@ -112,8 +112,8 @@ class TrackletBuilder:
         in_place = IN_PLACE_TRUST * iou(starts[:, None], found.boxes) * panned
         affinity = self._affinity(np.maximum(by_flow, in_place), seen)
         matches = {new: old for old, new in best_first(affinity, MIN_AFFINITY).items()}
-        for index in set(range(len(self._open))) - set(matches.values()):
-            self._open[index].lead_out = Piece(frames[1:], onward[1:, index])
+        for index in set(range(len(self.open))) - set(matches.values()):
+            self.open[index].lead_out = Piece(frames[1:], onward[1:, index])
         times = np.array([sample.seconds for sample in samples])
         others = covered(found.boxes[:, None], found.boxes) - np.eye(len(found.boxes))
         clear = np.maximum(1 - others.max(axis=1, initial=0), 0.1)
@@ -121,7 +121,7 @@ class TrackletBuilder:
         for index, score in enumerate(found.scores):
             if index in matches:
                 old = matches[index]
-                tracklet = self._open[old]
+                tracklet = self.open[old]
                 flow_held = by_flow[old, index] >= in_place[old, index]
                 ends = (
                     (onward[:, old], back[:, index])
@@ -141,13 +141,13 @@ class TrackletBuilder:
             if steps:
                 tracklet.velocity = _own_move(path * scale, steps) / (times[-1] - times[0])
             still_open.append(tracklet)
-        self._open = still_open
+        self.open = still_open
 
     def _affinity(self, overlap: Array, seen: Sightings) -> Array:
-        if not self._open:
+        if not self.open:
             return overlap
-        likeness = np.array([t.look for t in self._open]) @ seen.looks.T
-        other_class = np.array([t.label for t in self._open])[:, None] != seen.found.classes
+        likeness = np.array([t.look for t in self.open]) @ seen.looks.T
+        other_class = np.array([t.label for t in self.open])[:, None] != seen.found.classes
         affinity = overlap + LOOK_WEIGHT * (likeness - USUAL_LIKENESS)
         affinity -= OTHER_CLASS_COST * other_class + DOUBT_COST * (1 - seen.found.scores)
         rivalry = (overlap > RIVAL_OVERLAP) & (~other_class | (overlap > 0.3))

@@ -7,7 +7,8 @@ import numpy as np
 import onnx
 import torch
 
-from i2v_plugins.detectors.huggingface.network import Network
+from i2v_plugins.detectors.exported.card import CELL
+from i2v_plugins.detectors.exported.network import Network
 from i2v_plugins.onnx_export import quiet, to_onnx
 from i2v_plugins.onnx_session import cpu_session
 from i2vcli.errors import I2VError, first_line
@@ -23,16 +24,15 @@ CALIBRATION_SIDE = 448
 MIN_AGREEMENT = 0.9
 
 
-def export(folder: Path, model_path: Path, card_path: Path, *, int8: bool) -> None:
+def export(network: Network, model_path: Path, card_path: Path, *, int8: bool) -> None:
     with progress("Preparing the detector, once", 4) as done, TemporaryDirectory() as scratch:
-        network = Network(folder, attention="eager")  # It exports without masking steps.
         frames = map(first_picture, files_in(CALIBRATION, {".jpg"}))
         pictures = [f.rgb(network.card.input_size(f.size, CALIBRATION_SIDE))[None] for f in frames]
         done(1)
         best = Path(scratch, "float.onnx")
         with quiet():
             # Folding batch norms into the convolutions lets each block stay in int8.
-            cpu_session(_trace(network, folder), optimise="ENABLE_BASIC", save_to=best)
+            cpu_session(_trace(network), optimise="ENABLE_BASIC", save_to=best)
             done(2)
             if int8 and (quantised := _quantised(best, pictures)):
                 best, network.card.int8 = quantised, True
@@ -42,15 +42,16 @@ def export(folder: Path, model_path: Path, card_path: Path, *, int8: bool) -> No
         write_text(card_path, network.card.model_dump_json())
 
 
-def _trace(network: Network, folder: Path) -> bytes:
+def _trace(network: Network) -> bytes:
     fixed_size = network.card.fixed_size
     width, height = fixed_size or (640, 480)
     example = {"pixels": torch.zeros(1, height, width, 3, dtype=torch.uint8)}
     try:
-        return to_onnx(network, example, free_axes=() if fixed_size else (1, 2))
+        multiple = CELL if network.card.short_side else 1
+        return to_onnx(network, example, () if fixed_size else (1, 2), multiple)
     except torch.onnx.OnnxExporterError as error:
         raise I2VError(
-            f"{folder}: does not export to ONNX ({first_line(error.__cause__ or error)}). "
+            f"the detector does not export to ONNX ({first_line(error.__cause__ or error)}). "
             "Set `detector_options: {runtime: torch}` in a config."
         ) from error
 
@@ -98,7 +99,7 @@ def _quantised(source: Path, pictures: list[Array]) -> Path | None:
 
 def _answers(model: Path, pictures: list[Array]) -> list[list[Array]]:
     session = cpu_session(model)
-    return [session.run(None, {"pixels": picture}) for picture in pictures]
+    return [[out[0] for out in session.run(None, {"pixels": picture})] for picture in pictures]
 
 
 def agreement(expected: list[list[Array]], actual: list[list[Array]]) -> float:

@@ -5,8 +5,8 @@ import cv2
 import pytest
 from scenes import backdrop
 
+from i2vcli.datasets.labels import read_labels
 from i2vcli.errors import I2VError
-from i2vcli.training.labels import read_labels
 
 OWN = """\
 pictures:

@@ -1,0 +1,3 @@
+# Spatial propagation (SMP).
+base: da-faster
+propagate: spatial

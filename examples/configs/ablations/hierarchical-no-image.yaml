@@ -1,0 +1,3 @@
+# Without the image level.
+base: hierarchical
+base_options: {image_level: false}

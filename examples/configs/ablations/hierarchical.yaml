@@ -1,0 +1,2 @@
+# Both levels.
+base: hierarchical

@@ -1,0 +1,3 @@
+# Self-training without tracking.
+base: self-train
+base_options: {labels: threshold}

@@ -1,0 +1,2 @@
+# Self-training on tracked labels.
+base: self-train

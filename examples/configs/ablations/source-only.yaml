@@ -1,0 +1,2 @@
+# Source only. With --intermediate, the CycleGAN row.
+base: source-only

@@ -1,0 +1,3 @@
+# Spatial propagation (SMP).
+base: sw-faster
+propagate: spatial

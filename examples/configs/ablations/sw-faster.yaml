@@ -1,0 +1,2 @@
+# The base alone. With --intermediate, its "inter" row.
+base: sw-faster

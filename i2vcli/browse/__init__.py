@@ -1,0 +1,1 @@
+"""Getting answers out of stored graphs: queries, clips, exports and the page."""

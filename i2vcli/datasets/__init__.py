@@ -1,0 +1,1 @@
+"""What users bring to learn from: labelled pictures, and unlabelled footage."""

@@ -1,0 +1,124 @@
+"""Reads labelled pictures through whichever dataset plugin knows the files, and checks them."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from i2vcli import backends
+from i2vcli.datasets.pixels import read_pixels
+from i2vcli.documents import faults_of, read_yaml
+from i2vcli.errors import I2VError
+from i2vcli.files import files_in, read_json
+from i2vcli.graph.pictures import (
+    CheckedPicture,
+    Faults,
+    LabelledPicture,
+    Split,
+    check_picture,
+)
+from i2vcli.graph.sources import understood
+from i2vcli.progress import progress
+from i2vcli.video.container import PICTURE_SUFFIXES
+
+
+class NotPicturesError(I2VError):
+    """No reader knows the format."""
+
+
+def read_annotations(path: Path, split: Split = "train") -> list[LabelledPicture]:
+    """`split` chooses where a folder or file holds several."""
+    readers: list[backends.Dataset] = [
+        backend(backend.Options()) for _, backend in backends.working("datasets")
+    ]
+    if path.is_dir():
+        path = next(filter(None, (reader.locate(path, split) for reader in readers)), path)
+    elif not path.exists():
+        raise I2VError(f"{path}: no such file or folder. Check the path.")
+    document = read_yaml(path) if path.suffix.lower() in (".yaml", ".yml") else None
+    if document and document.faults:
+        raise I2VError("\n".join(document.faults))
+    data = read_json(path) if path.suffix.lower() == ".json" else document and document.data
+    reader = next((reader for reader in readers if reader.claims(data, path)), None)
+    if reader is None:
+        raise NotPicturesError(
+            f"{path}: not labelled pictures in a known format "
+            f"({', '.join(sorted(backends.installed('datasets')))}). Name the annotation file."
+        )
+    with understood(path, "whole and of one format"):
+        try:
+            pictures = list(reader.read(data, path, split))
+        except ValidationError as error:
+            if document is None:
+                raise
+            faults = (f"{document.where(at)}: {message}" for at, message in faults_of(error))
+            raise I2VError("\n".join(faults)) from error
+    for picture in pictures:
+        picture.folder = picture.folder or (path if path.is_dir() else path.parent)
+    return pictures
+
+
+def check_pictures(
+    labelled: Sequence[LabelledPicture], folder: Path | None, faults: Faults
+) -> list[CheckedPicture]:
+    """Opens every picture. It is looked for by its path, then by its name at any depth."""
+
+    @cache
+    def by_stem(root: Path) -> dict[str, list[Path]]:
+        found: dict[str, list[Path]] = {}
+        for file in files_in(root, PICTURE_SUFFIXES, deep=True):
+            found.setdefault(file.stem.casefold(), []).append(file)
+        return found
+
+    def located(picture: LabelledPicture) -> Path:
+        root = folder or picture.folder or Path()
+        file = root / picture.name
+        if file.is_file():
+            return file
+        alike = by_stem(root).get(file.stem.casefold(), [])
+        alike = [one for one in alike if one.suffix.lower() == file.suffix.lower()] or alike
+        return alike[0] if len(alike) == 1 else file
+
+    def measured(file: Path, stated: tuple[int, int] | None) -> tuple[tuple[int, ...], bool]:
+        if (pixels := read_pixels(file)) is None:
+            return (), False
+        size = pixels.shape[1::-1]
+        # Some labelling tools draw on the picture as it is stored; their stated size shows it.
+        if stated != size and stated == size[::-1]:
+            pixels = read_pixels(file, as_stored=True)
+            if pixels is not None and pixels.shape[1::-1] == stated:
+                return stated, True
+        return size, False
+
+    files, checked = list(map(located, labelled)), list[CheckedPicture]()
+    pool = ThreadPoolExecutor(4)
+    try:
+        with progress("Checking the pictures", len(files)) as done:
+            sizes = pool.map(measured, files, [picture.stated_size for picture in labelled])
+            for picture, file, (size, as_stored) in zip(labelled, files, sizes, strict=True):
+                if not size:
+                    fault = "unreadable pictures" if file.is_file() else "missing pictures"
+                    faults.add(fault, picture.name)
+                checked.append(check_picture(picture, file if size else None, size, faults))
+                checked[-1].as_stored = as_stored
+                done(len(checked))
+    finally:
+        pool.shutdown(cancel_futures=True)
+    if checked and not any(picture.path for picture in checked):
+        raise I2VError(
+            f"{files[0]}: none of the {len(files):,} labelled pictures opens. "
+            "Name their folder with --pictures."
+        )
+    return checked
+
+
+def read_labels(
+    path: Path, pictures: Path | None = None, *, need_pixels: bool = False
+) -> tuple[list[CheckedPicture], Faults]:
+    """The usable labels, and a count of each kind of fault."""
+    labelled, faults = read_annotations(path), Faults()
+    if need_pixels:
+        return check_pictures(labelled, pictures, faults), faults
+    return [check_picture(picture, None, (), faults) for picture in labelled], faults

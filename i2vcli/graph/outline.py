@@ -1,0 +1,59 @@
+"""A graph file without its boxes. It reads some twenty times as fast as the whole graph."""
+
+from pathlib import Path
+
+import msgspec
+
+from i2vcli.errors import I2VError
+from i2vcli.files import read_text
+from i2vcli.graph.io import read_graph, video_path
+
+
+class VideoOutline(msgspec.Struct):
+    path: str | None = None
+
+
+class MadeWithOutline(msgspec.Struct):
+    fingerprint: str | None = None
+
+
+class TrackOutline(msgspec.Struct):
+    id: int
+    label: str
+
+
+class RelationOutline(msgspec.Struct):
+    subject: int
+    predicate: str
+    frames: tuple[int, int]
+    seconds: tuple[float, float]
+    score: float
+    object: int | None = None
+    zone: str | None = None
+    symmetric: bool = False
+
+
+class Outline(msgspec.Struct):
+    format: str
+    version: int
+    video: VideoOutline
+    made_with: MadeWithOutline = msgspec.field(default_factory=MadeWithOutline)
+    objects: list[TrackOutline] = []
+    relations: list[RelationOutline] = []
+
+    def is_sound(self) -> bool:
+        named = {id for relation in self.relations for id in (relation.subject, relation.object)}
+        listed = {None, *(track.id for track in self.objects)}
+        return (self.format, self.version) == ("i2v-scene-graph", 1) and named <= listed
+
+
+def read_outline(path: Path) -> Outline:
+    try:
+        outline = msgspec.json.decode(read_text(path), type=Outline, strict=False)
+        if outline.is_sound():
+            outline.video.path = video_path(outline.video.path, path)
+            return outline
+    except (msgspec.MsgspecError, RecursionError):
+        pass
+    read_graph(path)  # The whole reader names the fault.
+    raise I2VError(f"{path}: not an i2v scene graph. Make one with `i2v infer`.")

@@ -1,0 +1,86 @@
+"""The jobs of a batch on a Ray cluster, whose machines see the same files under the same paths."""
+
+import logging
+import os
+import socket
+from collections.abc import Generator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+from urllib.parse import urlsplit
+
+from i2vcli.config import absolute_paths
+from i2vcli.errors import I2VError, UsageError, first_line
+from i2vcli.graph.model import SceneGraph
+from i2vcli.pipeline.batch import attempt
+from i2vcli.pipeline.jobs import Job
+from i2vcli.pipeline.run import Pipeline
+from i2vcli.pipeline.settings import InferSettings
+
+RETRIES = 3  # Of a job whose worker died.
+CORES_PER_JOB = 2  # One detects, and the other decodes and follows.
+CONNECT_S = 10
+
+
+@lru_cache(maxsize=1)
+def _pipeline(settings_json: str) -> Pipeline:
+    """One for each worker process, so that models load once."""
+    return Pipeline(InferSettings.model_validate_json(settings_json))
+
+
+def _work(settings_json: str, job: Job) -> SceneGraph | I2VError:
+    return attempt(_pipeline(settings_json), job)
+
+
+def _connect(address: str) -> Any:
+    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    try:
+        import ray
+    except ImportError as error:
+        raise UsageError("--ray needs Ray. Install i2v with its extra: i2v[ray].") from error
+    try:
+        if address not in ("auto", "local"):  # Ray itself keeps trying for many minutes.
+            place = urlsplit(address if "//" in address else f"//{address}")
+            socket.create_connection((place.hostname, place.port or 6379), CONNECT_S).close()
+        own = {"include_dashboard": False} if address == "local" else {}
+        ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **own)
+    except (OSError, ValueError) as error:
+        raise I2VError(
+            f"--ray {address}: no cluster answers ({first_line(error)}). Give HOST:PORT or auto."
+        ) from error
+    return ray
+
+
+def on_cluster(
+    address: str, settings: InferSettings, jobs: Sequence[Job]
+) -> Generator[tuple[Job, SceneGraph | I2VError], None, None]:
+    """Results in the order in which they finish."""
+    ray = _connect(address)
+    try:
+        values = absolute_paths(InferSettings, dict(settings))
+        settings_json = settings.model_copy(update=values).model_dump_json()
+        cores = max(node["Resources"].get("CPU", 0) for node in ray.nodes())
+        work = ray.remote(
+            max_retries=RETRIES,
+            max_calls=0,  # On a GPU, Ray would otherwise start a new process for each job.
+            num_cpus=min(CORES_PER_JOB, cores) or CORES_PER_JOB,
+            num_gpus=int(settings.device.startswith("cuda")),
+        )(_work)
+        running = {
+            work.remote(settings_json, replace(job, video=job.video and job.video.absolute())): job
+            for job in jobs
+        }
+        while running:
+            (finished,), _ = ray.wait(list(running))
+            job = running.pop(finished)
+            try:
+                result = ray.get(finished)
+            except ray.exceptions.RayError as error:
+                if isinstance(cause := getattr(error, "cause", error), I2VError):
+                    raise cause from None
+                result = I2VError(
+                    f"{job.video or job.name}: its worker failed: {first_line(cause)}"
+                )
+            yield job, result
+    finally:
+        ray.shutdown()

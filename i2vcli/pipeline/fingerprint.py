@@ -1,0 +1,34 @@
+"""A digest of all that a graph depends on: if it is unchanged, the graph is up to date."""
+
+import hashlib
+from collections.abc import Iterable
+from pathlib import Path
+
+from i2vcli import __version__
+from i2vcli.files import file_stamps
+from i2vcli.pipeline.settings import InferSettings
+from i2vcli.rcb.loading import rule_files
+from i2vcli.rcb.vocabulary import SHIPPED
+
+_ABOUT_RULES = {"rules", "model", "reasoner", "all_relations", "format"}
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
+
+
+def _stamps(paths: Iterable[str | Path | None]) -> object:
+    """Sizes and times, without the paths: a folder that was moved is still up to date."""
+    found = [Path(path) for path in paths if path and Path(path).exists()]
+    files = [f for path in found for f in (sorted(path.rglob("*")) if path.is_dir() else [path])]
+    return [stamp[1:] for stamp in file_stamps(filter(Path.is_file, files))]
+
+
+def of_tracks(settings: InferSettings, video: Path) -> str:
+    values = settings.model_dump(mode="json", exclude=_ABOUT_RULES)
+    return _digest(__version__, values, video.name, _stamps([video, settings.detector]))
+
+
+def of_relations(settings: InferSettings) -> str:
+    rules = [file.read_bytes() for file in rule_files([SHIPPED, *settings.rules])]
+    return _digest(rules, _stamps([settings.model]), settings.reasoner, settings.all_relations)

@@ -1,0 +1,105 @@
+"""Labels that a detector makes for the footage."""
+
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from pydantic import BaseModel
+
+from i2vcli import backends
+from i2vcli.backends import Detections, Detector, Tracking
+from i2vcli.datasets.classes import naming
+from i2vcli.datasets.footage import Clip, Footage
+from i2vcli.files import read_json, write_text
+from i2vcli.graph.boxes import Array
+from i2vcli.graph.model import Track
+from i2vcli.graph.sources import understood
+from i2vcli.progress import progress
+from i2vcli.video.decode import Video
+from i2vcli.video.frame import Frame
+
+log = logging.getLogger("i2v")
+# The tracker is told that the odds are this many times better, so that it keeps doubtful tracks.
+# They are then ignored, where they would otherwise be taught as background.
+LENIENCE = 3.0
+SURE_TRACK = 0.94  # The score that lenience gives a track at even odds.
+FLICKER_S = 0.75  # One sighting makes a track of half a second.
+Row = tuple[int, int, float, float, float, float]
+
+
+class PseudoLabels(BaseModel):
+    classes: list[str]
+    rows: list[Row]  # The footage's frame, the class (-1 to ignore), and the box in fractions.
+
+    @cached_property
+    def table(self) -> Array:
+        return np.array(sorted(self.rows)).reshape(-1, 6)
+
+    def of(self, frame: int) -> tuple[Array, Array]:
+        rows = self.table[slice(*np.searchsorted(self.table[:, 0], [frame, frame + 1]))]
+        return rows[:, 2:], rows[:, 1].astype(np.int64)
+
+
+def stored(path: Path, make: Callable[[], PseudoLabels]) -> PseudoLabels:
+    if not path.is_file():
+        write_text(path, make().model_dump_json())
+    with understood(path, "from `i2v adapt`"):
+        labels = PseudoLabels.model_validate(read_json(path))
+    sure = int((labels.table[:, 1] >= 0).sum())
+    log.info(f"{path.name}: {sure:,} boxes to learn, {len(labels.rows) - sure:,} to ignore.")
+    return labels
+
+
+class _Lenient:
+    def __init__(self, detector: Detector) -> None:
+        self.labels, self._detector = detector.labels, detector
+        even = getattr(detector, "even_score", 0.5)
+        self.even_score = even / (even + LENIENCE * (1 - even))
+
+    def detect(self, frame: Frame) -> Detections:
+        return self._detector.detect(frame)
+
+
+def _lasting(tracking: Tracking, clip: Clip) -> Iterator[Track]:
+    """Not the flickers. In a very short shot, half of it is long enough."""
+    fps = Video(clip.path, clip.fps).fps
+    shots = np.array([clip.start_s * fps, *tracking.cuts, clip.end_s * fps])
+    for track in tracking.objects:
+        shot = np.searchsorted(tracking.cuts, track.frames[0], side="right")
+        if track.visible.sum() >= min(FLICKER_S * fps, np.diff(shots)[shot] / 2):
+            yield track
+
+
+def tracked(footage: Footage, detector: Detector, classes: Sequence[str] | None) -> PseudoLabels:
+    """Tracking drops flickers, fills gaps and votes on labels. No `classes`: all that are found."""
+    tracker: backends.Tracker = backends.create("trackers", "flow")
+    found: list[tuple[int, str | None, Array]] = []
+    class_of = naming(classes or detector.labels, {})
+    with progress("Labelling the footage", len(footage.clips)) as done:
+        for number, clip in enumerate(footage.clips):
+            frames = [(n, frame) for n, frame in enumerate(footage.frames) if frame.clip == number]
+            for track in _lasting(tracker.track(clip.frames(), _Lenient(detector)), clip):
+                for n, frame in frames if (name := class_of(track.label)) else ():
+                    box = track.boxes_in(frame.index, frame.index + 1)[0] / (frame.video_size * 2)
+                    if not np.isnan(box[0]):
+                        found.append((n, name if track.score >= SURE_TRACK else None, box))
+            done(number + 1)
+    names = list(classes or sorted({name for _, name, _ in found if name}))
+    rows = [(n, names.index(name) if name else -1, *box.round(4)) for n, name, box in found]
+    return PseudoLabels(classes=names, rows=rows)
+
+
+def thresholded(footage: Footage, detector: Detector, min_score: float) -> PseudoLabels:
+    """Each frame on its own: what self-training on still pictures does."""
+    rows: list[tuple[Any, ...]] = []
+    with progress("Labelling the footage", len(footage.frames)) as done:
+        for number, target in enumerate(footage.frames):
+            found = detector.detect(frame := Frame.of(target.pixels()))
+            found = found[found.scores >= min_score]
+            boxes = (found.boxes / (frame.size * 2)).round(4)
+            rows += [(number, label, *box) for label, box in zip(found.classes, boxes, strict=True)]
+            done(number + 1)
+    return PseudoLabels(classes=list(detector.labels), rows=rows)

@@ -1,0 +1,84 @@
+"""`translate`: the labelled pictures in the footage's look, as a dataset of their own."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from i2vcli import backends
+from i2vcli.datasets.footage import Footage
+from i2vcli.datasets.labels import check_pictures, read_annotations
+from i2vcli.datasets.pixels import encoded, pixels_of
+from i2vcli.devices import is_main_process
+from i2vcli.errors import UsageError
+from i2vcli.files import write_bytes, write_text
+from i2vcli.graph.pictures import CheckedPicture, Faults
+from i2vcli.progress import progress
+from i2vcli.training.adapt_settings import TranslateSettings
+from i2vcli.training.runs import check_steps, settle_run, store_config
+from i2vcli.training.sheets import save_sheet
+from i2vcli.training.views import spread
+
+LABELS, SHOWN = "labels.json", 4
+
+
+@dataclass
+class TranslateJob:
+    settings: TranslateSettings
+    folder: Path
+    pictures: list[CheckedPicture]
+    footage: Footage
+
+
+def translate(output: str | Path | None, config: str | Path | None = None, **flags: Any) -> Path:
+    """Write the intermediate domain into the run folder `output`. Takes the keys of a config."""
+    folder = Path(output or "runs/translate")
+    settings = settle_run(TranslateSettings, "translate", folder, config, flags)
+    if settings.source is None or not settings.target:
+        raise UsageError(
+            "translate needs --source and --target. For example: "
+            "i2v translate --source voc --target videos -o run"
+        )
+    check_steps(folder, "checkpoint", settings.steps)
+    translator: backends.Translator = backends.create(
+        "translators", settings.translator, settings.translator_options
+    )
+    faults = Faults()
+    checked = check_pictures(read_annotations(settings.source), settings.pictures, faults)
+    faults.report()
+    if not (pictures := [picture for picture in checked if picture.path]):
+        raise UsageError(f"{settings.source}: lists no pictures. Give labelled ones.")
+    job = TranslateJob(settings, folder, pictures, settings.footage())
+    store_config(settings, folder)
+    translator.fit(job)
+    if is_main_process():
+        _write_dataset(job, translator)
+    return folder
+
+
+def _write_dataset(job: TranslateJob, translator: backends.Translator) -> None:
+    (job.folder / LABELS).unlink(missing_ok=True)  # Written last, it marks the dataset as whole.
+    shown, entries = spread(range(len(job.pictures)), SHOWN), []
+    footage = [frame.pixels() for frame in spread(job.footage.frames, SHOWN)]
+    sheet: dict[str, list[Any]] = {"before": [], "after": [], "footage": footage}
+    with progress("Translating", len(job.pictures)) as done:
+        for number, picture in enumerate(job.pictures):
+            before, file = pixels_of(picture), f"pictures/{number:06}.jpg"
+            after = translator.translate(before, np.random.default_rng([job.settings.seed, number]))
+            write_bytes(job.folder / file, encoded(after))
+            entries.append(_entry(picture, file))
+            if number in shown:
+                sheet["before"].append(before)
+                sheet["after"].append(after)
+            done(number + 1)
+    save_sheet(sheet, job.folder / "before-after.jpg")
+    write_text(job.folder / LABELS, json.dumps({"version": 1, "pictures": entries}))
+
+
+def _entry(picture: CheckedPicture, file: str) -> dict[str, Any]:
+    things = enumerate(zip(picture.labels, picture.boxes.tolist(), strict=True))
+    objects = [{"id": number, "label": label, "box": box} for number, (label, box) in things]
+    objects += [{"label": label, "box": box, "ignore": True} for label, box in picture.ignored]
+    return {"file": file, "objects": objects, "relations": picture.relations}

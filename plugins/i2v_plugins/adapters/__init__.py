@@ -1,0 +1,1 @@
+"""Built-in methods of adaptation. Each adds losses to the one trainer."""

@@ -1,0 +1,104 @@
+"""Runs a torch detector: through ONNX Runtime on the CPU, and as it is on an accelerator."""
+
+import hashlib
+import platform
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Literal
+
+import cv2
+import numpy as np
+from pydantic import Field
+
+from i2v_plugins.detectors.decoding import best_candidates
+from i2v_plugins.detectors.exported.card import ModelCard
+from i2v_plugins.onnx_session import cpu_session
+from i2vcli.backends import Detections
+from i2vcli.devices import resolve_device
+from i2vcli.documents import Strict
+from i2vcli.errors import I2VError
+from i2vcli.files import cache_folder
+from i2vcli.graph.boxes import Array, corner_boxes
+from i2vcli.video.frame import Frame
+
+if TYPE_CHECKING:
+    from i2v_plugins.detectors.exported.network import Network
+
+EXPORT_VERSION = 1  # Raise it when an export would give other answers.
+ACCELERATOR_BATCH = 8
+Run = Callable[[Array], list[Array]]
+
+
+class DetectorOptions(Strict):
+    size: int = Field(640, ge=64, le=2048, description="Pixels of a square of this side.")
+    min_score: float = Field(0.2, ge=0, le=1)
+    int8: bool = True
+    runtime: Literal["auto", "torch"] = "auto"
+    batch: int | None = Field(None, ge=1, le=64, description="Keyframes at a time, in torch.")
+    device: str = "auto"
+
+
+class ExportedDetector:
+    """A subclass says where its network comes from. `network` is one that is already loaded."""
+
+    def __init__(self, options: DetectorOptions, network: "Network | None" = None) -> None:
+        self.settings, self.batch_size = options, 1
+        device = "" if network else resolve_device(options.device)
+        if device and (device != "cpu" or options.runtime == "torch"):
+            network = self.load_network(for_export=False).to(device)
+            self.batch_size = options.batch or (1 if device == "cpu" else ACCELERATOR_BATCH)
+        self.card, self._run = (network.card, network.run) if network else self._load_onnx()
+        self.labels, self.even_score = self.card.labels, self.card.even_score
+
+    def load_network(self, *, for_export: bool) -> "Network":
+        raise NotImplementedError
+
+    def source(self) -> object:
+        """Differs whenever the network would."""
+        raise NotImplementedError
+
+    def class_scores(self, raw: Array) -> Array:
+        return raw * [label != "n/a" for label in self.labels]
+
+    def detect(self, frame: Frame) -> Detections:
+        return self.detect_batch([frame])[0]
+
+    def detect_batch(self, frames: Sequence[Frame]) -> list[Detections]:
+        """The frames are of one size."""
+        size, least = frames[0].size, self.settings.min_score
+        wanted = self.card.input_size(size, self.settings.size)
+        outputs = self._run(np.stack([frame.rgb(wanted) for frame in frames]))
+        return [
+            best_candidates(
+                self.class_scores(raw),
+                corner_boxes(boxes) * (size * 2),
+                size,
+                least,
+                self.card.nms_iou,
+            )
+            for raw, boxes in zip(
+                *(o.reshape(len(frames), *o.shape[-2:]) for o in outputs), strict=True
+            )
+        ]
+
+    def _load_onnx(self) -> tuple[ModelCard, Run]:
+        model_path = cache_folder() / "detectors" / f"{self._cache_key()}.onnx"
+        card_path = model_path.with_suffix(".json")
+        if not (model_path.is_file() and card_path.is_file()):
+            from i2v_plugins.detectors.exported.export import export
+
+            network = self.load_network(for_export=True)
+            export(network, model_path, card_path, int8=self.settings.int8)
+        try:
+            card = ModelCard.model_validate_json(card_path.read_bytes())
+            session = cpu_session(model_path, optimise="DISABLE_ALL")  # Done at export.
+        except Exception as error:  # ONNX Runtime's errors share no base class.
+            raise I2VError(f"{model_path}: the cached export is damaged. Delete it.") from error
+        return card, lambda pixels: session.run(None, {"pixels": pixels})
+
+    def _cache_key(self) -> str:
+        """An export is tuned to the runtime and the processor, so they are part of its name."""
+        import onnxruntime
+
+        machine = (onnxruntime.__version__, platform.machine(), cv2.getCPUFeaturesLine())
+        key = repr((EXPORT_VERSION, self.source(), self.settings.int8, machine))
+        return hashlib.sha256(key.encode()).hexdigest()[:24]

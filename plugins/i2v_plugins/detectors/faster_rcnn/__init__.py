@@ -1,0 +1,1 @@
+"""The Faster R-CNN that `i2v adapt` trains."""

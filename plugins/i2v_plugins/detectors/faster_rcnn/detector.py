@@ -1,0 +1,46 @@
+"""A run of `i2v adapt` as a detector."""
+
+import logging
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from i2v_plugins.detectors.exported.detector import DetectorOptions, ExportedDetector
+from i2v_plugins.detectors.faster_rcnn.card import WEIGHTS, read_card, weights_file
+from i2vcli.files import file_stamps
+
+if TYPE_CHECKING:
+    from i2v_plugins.detectors.exported.network import Network
+    from i2vcli.training.adapt import AdaptJob
+
+log = logging.getLogger("i2v")
+
+
+class AdaptedDetector(ExportedDetector):
+    """The Faster R-CNN of a run of `i2v adapt`."""
+
+    class Options(DetectorOptions):
+        model: Path
+
+    @staticmethod
+    def claims(source: str) -> bool:
+        path = Path(source)
+        return path.name == WEIGHTS or any((path / n).is_file() for n in (WEIGHTS, "config.yaml"))
+
+    @staticmethod
+    def train(job: "AdaptJob") -> dict[str, Any]:
+        from i2v_plugins.detectors.faster_rcnn.trainer import train_run
+
+        return train_run(job)
+
+    def __init__(self, options: Options) -> None:
+        self.run = options.model
+        log.info(f"{self.run} knows: {', '.join(read_card(self.run).labels)}.")
+        super().__init__(options)
+
+    def load_network(self, *, for_export: bool) -> "Network":
+        from i2v_plugins.detectors.faster_rcnn.weights import load_detector
+
+        return load_detector(self.run)
+
+    def source(self) -> object:
+        return file_stamps([weights_file(self.run)])

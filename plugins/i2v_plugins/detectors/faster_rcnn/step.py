@@ -1,0 +1,63 @@
+"""What a method of adaptation is given: once, and at each step."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from i2v_plugins.detectors.exported.card import CELL, whole_cells
+from i2v_plugins.detectors.exported.detector import DetectorOptions, ExportedDetector
+from i2v_plugins.detectors.faster_rcnn.network import FasterRcnn, Pass, Truth
+from i2vcli.training.adapt import AdaptJob
+from i2vcli.training.views import GREY, Batch, View
+
+
+@dataclass
+class Setup:
+    job: AdaptJob
+    network: FasterRcnn
+    average: FasterRcnn  # The moving average of the network's weights.
+
+
+def as_detector(network: FasterRcnn) -> ExportedDetector:
+    return ExportedDetector(DetectorOptions(min_score=0.05), network)
+
+
+def lowest_stride(job: AdaptJob, wanted: int) -> int:
+    """Aligning a frozen map would teach the detector nothing, so the next one up stands in."""
+    return max(wanted, 2 * job.settings.frozen_stride)
+
+
+class Step:
+    """Each pass is made when it is first asked for, and shared between methods."""
+
+    def __init__(self, number: int, network: FasterRcnn, batch: Batch) -> None:
+        self.number, self.network, self.batch = number, network, batch
+
+    @cached_property
+    def source(self) -> Pass:
+        return self.learn(self.batch.source)
+
+    @cached_property
+    def target(self) -> Pass:
+        return self.network.look(self._pixels(self.batch.target))
+
+    def learn(self, views: list[View]) -> Pass:
+        device = self.network.device
+        truths = [
+            Truth(
+                torch.from_numpy(v.boxes).float().to(device), torch.from_numpy(v.classes).to(device)
+            )
+            for v in views
+        ]
+        return self.network.learn(self._pixels(views), truths)
+
+    def _pixels(self, views: list[View]) -> Tensor:
+        largest = np.max([view.pixels.shape[:2] for view in views], axis=0)
+        sides = [whole_cells(-(-side // CELL) * CELL) for side in largest]
+        padded = np.full((len(views), *sides, 3), GREY, np.uint8)
+        for canvas, view in zip(padded, views, strict=True):
+            canvas[: view.pixels.shape[0], : view.pixels.shape[1]] = view.pixels
+        return torch.from_numpy(padded).to(self.network.device)

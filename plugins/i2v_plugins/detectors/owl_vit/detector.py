@@ -1,0 +1,57 @@
+"""Open-vocabulary detection. Each class is encoded once, and kept in the cache."""
+
+import hashlib
+from typing import TYPE_CHECKING
+
+import numpy as np
+from pydantic import Field
+
+from i2v_plugins.detectors.huggingface.detector import HuggingFaceDetector
+from i2vcli.errors import UsageError
+from i2vcli.files import cache_folder, write_bytes
+from i2vcli.graph.boxes import Array
+
+if TYPE_CHECKING:
+    from i2v_plugins.detectors.owl_vit.network import OwlVitNetwork
+
+
+class OwlVitDetector(HuggingFaceDetector):
+    """Finds the --classes that you name, whatever they are."""
+
+    files = (*HuggingFaceDetector.files, "tokenizer_config.json", "vocab.json", "merges.txt")
+
+    class Options(HuggingFaceDetector.Options):
+        model: str = "google/owlvit-base-patch32"
+        classes: list[str] = Field([], max_length=1_000)
+        prompt: str = Field("a photo of a {}", pattern=r"\{\}")
+        min_score: float = Field(0.03, ge=0, le=1)
+        int8: bool = False  # It has no convolutions to speak of.
+
+    @staticmethod
+    def claims(source: str) -> bool:
+        return source.lower().startswith("google/owlvit")
+
+    def __init__(self, options: Options) -> None:
+        if not options.classes:
+            raise UsageError('owl-vit needs words to look for: --classes "forklift,pallet".')
+        super().__init__(options)
+        self.labels = options.classes
+        self._words = self._encoded([options.prompt.replace("{}", name) for name in self.labels])
+
+    def load_network(self, *, for_export: bool) -> "OwlVitNetwork":
+        from i2v_plugins.detectors.owl_vit.network import OwlVitNetwork
+
+        return OwlVitNetwork(self.folder(), for_export=for_export)
+
+    def class_scores(self, raw: Array) -> Array:
+        return 0.5 + 0.5 * np.tanh(raw @ self._words.T / 2)
+
+    def _encoded(self, phrases: list[str]) -> Array:
+        keys = {p: hashlib.sha256(repr((self.source(), p)).encode()).hexdigest() for p in phrases}
+        files = {phrase: cache_folder() / "words" / key[:24] for phrase, key in keys.items()}
+        if new := [phrase for phrase, file in files.items() if not file.is_file()]:
+            for phrase, vector in zip(
+                new, self.load_network(for_export=False).encode(new), strict=True
+            ):
+                write_bytes(files[phrase], vector.tobytes())
+        return np.array([np.fromfile(files[phrase], np.float32) for phrase in phrases])

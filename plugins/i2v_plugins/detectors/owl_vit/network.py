@@ -1,0 +1,50 @@
+"""OWL-ViT's two halves. The picture's half knows no class, so one export serves any words."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+import transformers
+from torch import Tensor
+from torch.nn import functional
+
+from i2v_plugins.detectors.exported.card import ModelCard
+from i2v_plugins.detectors.exported.network import Network
+from i2v_plugins.detectors.huggingface.network import INERT, load_model
+from i2vcli.graph.boxes import Array
+
+EVEN_SCORE = 0.15  # It scores each word on its own, and seldom above a half.
+NMS_IOU = 0.4
+
+
+class OwlVitNetwork(Network):
+    def __init__(self, folder: Path, *, for_export: bool) -> None:
+        super().__init__()
+        kind = transformers.OwlViTForObjectDetection
+        self.model, self.normalise, size = load_model(kind, folder, for_export=for_export)
+        self.folder = folder
+        self.card = ModelCard(labels=[], fixed_size=size, even_score=EVEN_SCORE, nms_iou=NMS_IOU)
+        self.eval()
+
+    def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor]:
+        """In place of scores, rows whose product with [a word's vector, 1] is that word's logit."""
+        grid = self.model.image_embedder(self.normalise(pixels))[0]
+        patches, head = grid.flatten(1, 2), self.model.class_head
+        rows = torch.cat(
+            [functional.normalize(head.dense0(patches), dim=2), head.logit_shift(patches)], 2
+        )
+        return rows * (head.elu(head.logit_scale(patches)) + 1), self.model.box_predictor(
+            patches, grid
+        )
+
+    @torch.no_grad()
+    def encode(self, phrases: Sequence[str]) -> Array:
+        tokenizer = transformers.AutoTokenizer.from_pretrained(self.folder, **INERT)
+        tokens = tokenizer(
+            list(phrases), padding="max_length", truncation=True, return_tensors="pt"
+        )
+        text = self.model.owlvit
+        pooled = text.text_model(tokens["input_ids"], tokens["attention_mask"])[1]
+        return functional.pad(
+            functional.normalize(text.text_projection(pooled)), (0, 1), value=1
+        ).numpy()

@@ -1,0 +1,88 @@
+"""A YOLO model that was exported to ONNX: version 5, 8 and later, with or without NMS."""
+
+import ast
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+from pydantic import Field
+
+from i2v_plugins.detectors.decoding import best_candidates
+from i2v_plugins.onnx_session import cpu_session
+from i2vcli.backends import Detections
+from i2vcli.documents import Strict
+from i2vcli.errors import I2VError, first_line
+from i2vcli.graph.boxes import Array, corner_boxes
+from i2vcli.names import canonical
+from i2vcli.rcb.model import Names
+from i2vcli.video.frame import Frame
+
+STRIDE, PADDING_GREY = 32, 114
+NMS_IOU = 0.6
+
+
+class YoloDetector:
+    """Your own YOLO export: --detector model.onnx."""
+
+    even_score = 0.4
+
+    class Options(Strict):
+        model: Path
+        names: Names | None = Field(None, description="Default: those stored in the model.")
+        size: int = Field(640, ge=64, le=2048, description="The longer side, if it is free.")
+        min_score: float = Field(0.1, ge=0, le=1)
+
+    @staticmethod
+    def claims(source: str) -> bool:
+        return source.lower().endswith(".onnx")
+
+    def __init__(self, options: Options) -> None:
+        self.options, content = options, options.model.read_bytes()
+        try:
+            self.session = cpu_session(content)  # From bytes, a model can name no other file.
+            (self.input,) = self.session.get_inputs()
+            _, _, height, width = self.input.shape
+            stored = self.session.get_modelmeta().custom_metadata_map
+            names: Any = options.names or ast.literal_eval(stored.get("names", "[]"))
+            listed = [names[n] for n in range(len(names))]
+        except Exception as error:  # ONNX Runtime's errors share no base class.
+            raise self._not_yolo(first_line(error)) from error
+        if not listed or stored.get("task", "detect") != "detect":
+            raise self._not_yolo(f"it is for {stored['task']}" if listed else "it names no classes")
+        self.labels = [canonical(str(name)) for name in listed]
+        self.fixed_size = (width, height) if isinstance(width, int) else None
+
+    def detect(self, frame: Frame) -> Detections:
+        room = self.fixed_size or (self.options.size,) * 2
+        scale = float(np.divide(room, frame.size).min())
+        width, height = (max(round(side * scale), 1) for side in frame.size)
+        room = self.fixed_size or (-(-width // STRIDE) * STRIDE, -(-height // STRIDE) * STRIDE)
+        left, top = (room[0] - width) // 2, (room[1] - height) // 2
+        canvas = np.full((room[1], room[0], 3), PADDING_GREY, np.uint8)
+        canvas[top : top + height, left : left + width] = frame.rgb((width, height))
+        blob = cv2.dnn.blobFromImage(canvas, 1 / 255)
+        blob = blob.astype(np.float16) if "float16" in self.input.type else blob
+        try:
+            output = self.session.run(None, {self.input.name: blob})[0][0].astype(np.float32)
+        except Exception as error:
+            raise self._not_yolo(first_line(error)) from error
+        scores, boxes = self._candidates(output)
+        boxes = (boxes - (left, top, left, top)) / scale
+        return best_candidates(scores, boxes, frame.size, self.options.min_score, NMS_IOU)
+
+    def _candidates(self, output: Array) -> tuple[Array, Array]:
+        count = len(self.labels)
+        if output.ndim == 2 and len(output) == 4 + count:  # A column for each anchor.
+            return output[4:].T, corner_boxes(output[:4].T)
+        if output.shape[1:] == (6,) and np.isin(output[:, 5], range(count)).all():  # After NMS.
+            return output[:, 4:5] * (output[:, 5:] == np.arange(count)), output[:, :4]
+        if output.shape[1:] == (5 + count,):  # Version 5, with a score for being an object.
+            return output[:, 4:5] * output[:, 5:], corner_boxes(output[:, :4])
+        raise self._not_yolo(f"an output of shape {output.shape} does not fit {count} classes")
+
+    def _not_yolo(self, cause: str) -> I2VError:
+        return I2VError(
+            f"{self.options.model}: not a YOLO detector ({cause}). Export it with format=onnx; "
+            "`detector_options: {names: [...]}` in a config gives missing names."
+        )

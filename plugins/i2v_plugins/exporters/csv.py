@@ -1,0 +1,23 @@
+"""Relations for a spreadsheet."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from i2vcli.backends import Optionless
+from i2vcli.graph.model import SceneGraph
+from i2vcli.graph.rows import Row, csv_text
+
+
+class CsvExporter(Optionless):
+    """A row for each relation. Text that starts like a formula gets a ' before it."""
+
+    suffix = ".csv"
+    needs_all_relations = False
+    holds_many = True
+
+    def export(self, graphs: Mapping[str, SceneGraph], folder: Path) -> str:
+        rows: list[Row] = []
+        for name, graph in graphs.items():
+            labels = graph.labels_by_id()
+            rows += (Row.of(name, relation, labels) for relation in graph.relations)
+        return csv_text(Row._fields, rows)
