@@ -14,12 +14,10 @@ HERE = Path(__file__).parent
 I2V = [str(Path(sys.executable).with_name("i2v"))]
 
 
-def parser(description: str | None, *, baselines: bool = False) -> argparse.ArgumentParser:
+def parser(description: str | None) -> argparse.ArgumentParser:
     arguments = argparse.ArgumentParser(description=description)
     arguments.add_argument("data", type=Path, help="the data folder; see docs/benchmarks.md")
     arguments.add_argument("--work", type=Path, default=Path("runs/benchmarks"))
-    if baselines:
-        arguments.add_argument("--baseline-python", required=True, help="of their own environment")
     return arguments
 
 

@@ -107,6 +107,8 @@ def main() -> None:
     options.add_argument(
         "--sampled", type=Path, help="a run whose LSTM was trained the paper's way"
     )
+    options.add_argument("--pixels", action="store_true", help="also the six videos, from pixels")
+    options.add_argument("--every", type=int, default=1, help="score every Nth video")
     arguments = options.parse_args()
     logging.getLogger("i2v").setLevel(logging.ERROR)
     folder = unpacked(arguments.data / "relations/vidvrd.tar.xz", arguments.work)
@@ -115,6 +117,7 @@ def main() -> None:
     for graph in train.values():
         graph.relations = merged_pieces(graph.relations)
     truth = train if arguments.split == "train" else read_all_tracks(folder / "test")
+    truth = dict(list(truth.items())[:: arguments.every])
     tracks = {"true": truth}
     if arguments.split == "test":
         tracks["detected"] = read_all_tracks(folder / "detected-test-tracks.json")
@@ -141,8 +144,8 @@ def main() -> None:
                 yield [name, kind, *scores({video: method(g) for video, g in given.items()}, truth)]
 
     table(("method", "tracks", *SUBSETS), rows())
-    if arguments.split == "test" and not arguments.only:
-        table(("input", *SUBSETS), from_pixels(folder, truth))
+    if arguments.pixels:
+        table(("input", *SUBSETS), from_pixels(folder, train | read_all_tracks(folder / "test")))
 
 
 if __name__ == "__main__":

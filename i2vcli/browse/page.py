@@ -6,6 +6,7 @@ import json
 import logging
 import math
 import os
+import shutil
 from pathlib import Path
 from string import Template
 from tempfile import TemporaryDirectory
@@ -14,7 +15,7 @@ from urllib.parse import quote
 
 import numpy as np
 
-from i2vcli.files import check_outputs, read_text, write_bytes, write_text
+from i2vcli.files import check_outputs, read_text, replacing, write_text
 from i2vcli.graph.io import graph_name, read_graph
 from i2vcli.graph.model import SceneGraph, VideoInfo
 from i2vcli.video.container import open_stream
@@ -42,7 +43,7 @@ def view(
         log.warning(f"{file}: its video is not found, so only boxes are shown. Give it --video.")
         info.path = None
     source = _video_source(info, page) if info.path else {}
-    script = read_text(ASSETS / "page.js")
+    script = (ASSETS / "page.js").read_text("utf-8")  # With the line ends that a browser hashes.
     data = json.dumps({"name": name, **_page_data(loaded), **source}, separators=(",", ":"))
     filled = Template(read_text(ASSETS / "page.html")).substitute(
         style=read_text(ASSETS / "page.css"),
@@ -75,7 +76,8 @@ def _video_source(info: VideoInfo, page: Path) -> dict[str, Any]:
             return {"offset": offset_s, "embedded": base64.b64encode(path.read_bytes()).decode()}
         if copied:
             check_outputs([beside := page.with_suffix(".view.mp4")], [Path(str(info.path))])
-            write_bytes(beside, path.read_bytes())
+            with replacing(beside) as partial:
+                shutil.copyfile(path, partial)
             path = beside
     link = Path(os.path.relpath(path.resolve(), page.resolve().parent)).as_posix()
     return {"offset": offset_s, "link": f"./{quote(os.fsencode(link))}"}

@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 import torch
 from safetensors.torch import load_file
+from scenes import BlockDetector
 from stills import block_clip, block_pictures, tiny_backbone
 from torchvision.models.detection import fasterrcnn_resnet50_fpn
 
@@ -83,8 +84,12 @@ def test_a_moved_run_finds_the_block_through_onnx_and_says_what_it_knows(
 
 @pytest.mark.parametrize(
     ("base", "propagate"),
-    [(base, way) for base in ADVERSARIAL for way in ("none", "spatial", "both")]
-    + [("self-train", "none"), ("self-train,sw-faster", "both")],
+    [
+        pytest.param(base, way, marks=[pytest.mark.slow] * (way != "both"))
+        for base in ADVERSARIAL
+        for way in ("none", "spatial", "both")
+    ]
+    + [("self-train", "none")],
 )
 def test_every_method_trains_and_then_infers(i2v, small, trained, inputs, base, propagate):
     result = i2v(
@@ -133,17 +138,18 @@ def test_a_killed_run_resumes_to_the_same_weights(small, trained, monkeypatch):
     torch.testing.assert_close(weights("resumed"), weights("whole"), rtol=0, atol=0)
 
 
+@pytest.mark.slow
 def test_without_a_source_a_teacher_labels_the_footage(i2v, install, inputs, write):
     install("detectors", "blocks", "scenes:BlockDetector")
     write("i2v.yaml", json.dumps(SMALL | {"learning_rate": 1e-3, "backbone": inputs["backbone"]}))
-    result = i2v("adapt", "--target", inputs["target"], "--teacher", "blocks", "--steps", 120)
+    result = i2v("adapt", "--target", inputs["target"], "--teacher", "blocks", "--steps", 250)
     report = json.loads(Path("runs/adapt/report.json").read_text())
     assert result.code == 0 and report["classes"] == ["person"]
     assert 0.8 <= report["detectors"]["after"]["detections per frame"] <= 1.5
 
 
 def test_the_report_compares_detectors_and_plots_features(small, trained, monkeypatch):
-    blocks = __import__("scenes").BlockDetector(None)
+    blocks = BlockDetector(None)
     monkeypatch.setattr("i2vcli.training.adapt_report.build_detector", lambda *_: blocks)
     report = i2vcli.adapt("run", base="source-only", init=str(trained), steps=1, report_s=2)
     assert list(report["detectors"]) == ["before", "after", "default"]

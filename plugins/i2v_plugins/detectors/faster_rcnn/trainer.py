@@ -23,6 +23,7 @@ from i2vcli.training.views import Batch, Sampler
 
 # With Adam, the pretrained backbone learns this much slower than the layers that are new.
 BACKBONE_RATE = 0.3
+AVERAGE_TURNOVERS = 8  # In a short run, the average must still leave its start behind.
 SGD_DROP_AT = 5 / 8  # The STMP paper's rate falls tenfold after 50k of its 80k steps.
 
 
@@ -49,7 +50,7 @@ class Trainee(nn.Module):
     @torch.no_grad()
     def after_step(self) -> None:
         self.done += 1
-        decay = self.settings.average
+        decay = min(self.settings.average, max(1 - AVERAGE_TURNOVERS / self.settings.steps, 0))
         if not self.settings.init:  # Random layers are not worth remembering.
             decay = min(decay, int(self.done) / (int(self.done) + 9))
         for kept, new in zip(self.average.parameters(), self.network.parameters(), strict=True):

@@ -1,0 +1,148 @@
+"""Large inputs: long graphs, crowds, many files and an hour of video. Run it on an idle machine."""
+
+import json
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from common import HERE, I2V, parser, table, timed, unpacked
+from speed import seconds
+
+import i2vcli
+from i2vcli.evaluation.relation_report import judge_all
+from i2vcli.evaluation.relations import summarise
+from i2vcli.graph.model import SceneGraph, Track, VideoInfo
+from i2vcli.graph.sources import read_all_tracks
+
+sys.path.append(str(HERE.parent / "tests"))  # The plain protocol, and films of coloured blocks.
+import protocol
+import scenes
+
+Rows = Iterator[tuple[str, str]]
+FPS = 25
+
+
+def walkers(minutes: float, count: int, stay_s: float = 30, width: int = 1920) -> SceneGraph:
+    random, frames, stay = np.random.default_rng(0), round(minutes * 60 * FPS), round(stay_s * FPS)
+    tracks = []
+    for id in range(count):
+        start, first = int(random.integers(frames - stay + 1)), random.random(2) * (width, 900)
+        feet = np.linspace(first, first + random.normal(0, (20, 5)) * stay_s, stay)
+        boxes = (np.tile(feet, 2) + np.array([0, 0, 40, 100])).round(1)
+        tracks.append(Track(id=id, label="person", frames=(start, start + stay), boxes=boxes))
+    video = VideoInfo(width=width, height=1080, fps=FPS, frames=frames, analysed=(0, frames))
+    return SceneGraph(video=video, objects=tracks)
+
+
+def rules(data: Path, work: Path) -> Rows:
+    pipeline = i2vcli.Pipeline()
+    graphs = {
+        "10 min, 200 tracks": walkers(10, 200),
+        "100 min, 2,000 tracks": walkers(100, 2000),
+        "a crowd of 100 at once, 10 s": walkers(1 / 6, 100, 10, 1600),
+        "a crowd of 1,000 as dense": walkers(1 / 6, 1000, 10, 16000),
+    }
+    for name, graph in graphs.items():
+        yield f"rules: {name}", f"{seconds(lambda graph=graph: pipeline.infer(tracks=graph)):.1f} s"
+
+
+def queries(data: Path, work: Path) -> Rows:
+    first = work / "many" / "0.graph.json"
+    i2vcli.write_graph(i2vcli.infer(tracks=walkers(1, 20)), first)
+    for number in range(1, 1000):
+        shutil.copy(first, first.with_name(f"{number}.graph.json"))
+    size = f"1,000 graphs of a minute, {first.stat().st_size >> 10} kB each"
+    cost = timed([*I2V, "query", first.parent, "person pass person"])
+    yield f"i2v query: {size}", f"{cost.seconds:.1f} s"
+    yield "the same in Python", f"{seconds(lambda: i2vcli.query([first.parent], 'pass')):.1f} s"
+    shutil.rmtree(first.parent)
+
+
+def page(data: Path, work: Path) -> Rows:
+    from playwright.sync_api import sync_playwright
+
+    graph, file = i2vcli.infer(tracks=walkers(10, 200), all_relations=True), work / "big.graph.json"
+    graph.relations = graph.relations[:10_000]
+    i2vcli.write_graph(graph, file)
+    for command in (
+        ["view", file],
+        ["export", file, "--format", "csv"],
+        ["export", file, "--format", "coco"],
+    ):
+        cost = timed([*I2V, *command, "-o", work / f"big.{'html' if 'view' in command else 'out'}"])
+        name = " ".join(word for word in command if isinstance(word, str))
+        yield f"i2v {name}: 10 min, {len(graph.relations):,} relations", f"{cost.seconds:.1f} s"
+    with sync_playwright() as playwright:
+        tab = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        yield (
+            "opening that page",
+            f"{seconds(lambda: tab.goto((work / 'big.html').resolve().as_uri())):.1f} s",
+        )
+        frames = """async () => {
+            seek(300); setPlaying(true);
+            for (let n = 0; n < 120; n++) await new Promise(requestAnimationFrame);
+        }"""
+        yield (
+            "playing it, without a GPU",
+            f"{120 / seconds(lambda: tab.evaluate(frames)):.0f} frames a second",
+        )
+
+
+def evaluation(data: Path, work: Path) -> Rows:
+    folder = unpacked(data / "relations/vidvrd.tar.xz", work)
+    truth = dict(list(read_all_tracks(folder / "test").items())[::10])
+    pipeline = i2vcli.Pipeline(format="vidvrd")
+    graphs = {name: pipeline.infer(tracks=graph) for name, graph in truth.items()}
+    ours = seconds(lambda: summarise(judge_all(graphs, truth)[0]))
+    files = (json.loads(pipeline.exporter.export(some, work)) for some in (graphs, truth))
+    guessed, true = (file["results"] for file in files)
+    plain = seconds(lambda: protocol.scores(guessed, true))
+    yield (
+        f"evaluation of {len(truth)} videos",
+        f"{ours:.2f} s; a plain loop takes {plain / ours:.0f}× that",
+    )
+
+
+def hour(data: Path, work: Path) -> Rows:
+    """Blocks and their detector stand in for DETR, whose cost is the same for every keyframe."""
+    info = work / "site" / "blocks-1.dist-info"
+    info.mkdir(parents=True, exist_ok=True)
+    (info / "METADATA").write_text("Name: blocks\nVersion: 1\n")
+    (info / "entry_points.txt").write_text("[i2v.detectors]\nblocks = scenes:BlockDetector\n")
+    os.environ["PYTHONPATH"] = os.pathsep.join([str(info.parent), str(HERE.parent / "tests")])
+
+    def blocks(frame: int) -> list[tuple[tuple[int, int, int], int, int]]:
+        return [(scenes.RED, 9 * (frame % 40), 80), (scenes.BLUE, 360 - 7 * (frame % 50), 100)]
+
+    if not (video := work / "hour.mp4").exists():
+        scenes.film(video, blocks, frames=4 * 3600, fps=4)
+    for end in ("6min", "1h"):
+        cost = timed([*I2V, "infer", video, "--detector", "blocks", "--end", end, "-o", "-"])
+        yield (
+            f"infer: {end} of blocks at 4 frames a second",
+            f"{cost.seconds:.0f} s, {cost.megabytes:.0f} MB",
+        )
+
+
+def memory(data: Path, work: Path) -> Rows:
+    for end in (2, 20):
+        cost = timed(
+            [*I2V, "infer", data / "videos/MOT16-11/MOT16-11.mp4", "--end", end, "-o", "-"]
+        )
+        yield f"infer: {end} s of MOT16-11, 720p", f"{cost.seconds:.0f} s, {cost.megabytes:.0f} MB"
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (rules, queries, page, evaluation, memory, hour)}
+    options = parser(__doc__)
+    options.add_argument("--only", nargs="+", choices=parts, default=list(parts))
+    arguments = options.parse_args()
+    rows = (row for name in arguments.only for row in parts[name](arguments.data, arguments.work))
+    table(("job", "cost"), rows)
+
+
+if __name__ == "__main__":
+    main()
