@@ -4,10 +4,13 @@ import subprocess
 import sys
 
 import numpy as np
+import onnx
 import pytest
 
 import i2vcli
+from i2v_plugins.detectors.exported.export import overflows
 from i2vcli import backends
+from i2vcli.files import cache_folder
 from i2vcli.graph.boxes import iou
 from i2vcli.video.decode import first_picture
 
@@ -38,12 +41,12 @@ def test_a_warm_run_needs_neither_torch_nor_the_network(clip):
 
 def test_torch_and_onnx_find_the_same_objects(clip):
     frame = first_picture(clip)
-    onnx, torch = (
+    exported, torch = (
         backends.create("detectors", "huggingface", runtime=runtime, device="cpu").detect(frame)
         for runtime in ("auto", "torch")
     )
     sure = torch[torch.scores > 0.98]
-    overlap = iou(sure.boxes[:, None], onnx.boxes) * (sure.classes[:, None] == onnx.classes)
+    overlap = iou(sure.boxes[:, None], exported.boxes) * (sure.classes[:, None] == exported.classes)
     assert len(overlap) >= 3 and np.all(overlap.max(axis=1) > 0.75)
 
 
@@ -52,3 +55,13 @@ def test_a_folder_without_safetensors_is_refused_in_a_line(i2v, write, clip):
     result = i2v("infer", clip, "--detector", "model")
     assert result.code == 1 and result.err.count("\n") == 1
     assert "not a detection model" in result.err
+
+
+def test_the_export_has_no_weight_that_this_processor_would_overflow_on():
+    detector = backends.create("detectors", "huggingface", device="cpu")
+    model = onnx.load(cache_folder() / "detectors" / f"{detector._cache_key()}.onnx")
+    kernels = [
+        onnx.numpy_helper.to_array(one) for one in model.graph.initializer if len(one.dims) == 4
+    ]
+    largest = max(int(kernel.max()) for kernel in kernels if kernel.dtype == np.int8)
+    assert not overflows(largest)

@@ -23,7 +23,7 @@ from i2vcli.video.frame import Frame
 if TYPE_CHECKING:
     from i2v_plugins.detectors.exported.network import Network
 
-EXPORT_VERSION = 1  # Raise it when an export would give other answers.
+EXPORT_VERSION = 2  # Raise it when an export would give other answers.
 ACCELERATOR_BATCH = 8
 Run = Callable[[Array], list[Array]]
 

@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import onnx
 import torch
+from onnx import helper, numpy_helper
 
 from i2v_plugins.detectors.exported.card import CELL
 from i2v_plugins.detectors.exported.network import Network
@@ -77,24 +78,44 @@ def _quantised(source: Path, pictures: list[Array]) -> Path | None:
         def get_next(self) -> dict[str, Array] | None:
             return next(self.feeds, None)
 
-    nodes = _backbone_nodes(onnx.load(source).graph)
-    expected = _answers(source, pictures)
+    if not (nodes := _backbone_nodes(onnx.load(source).graph)):
+        return None
     target = source.with_name("int8.onnx")
-    # Processors without VNNI overflow on 8-bit weights, so they get a second try with 7.
-    for seven_bits in (False, True) if nodes else ():
-        quantization.quantize_static(
-            source,
-            target,
-            Pictures(),
-            per_channel=True,
-            reduce_range=seven_bits,
-            activation_type=quantization.QuantType.QUInt8,
-            nodes_to_quantize=nodes,
-            op_types_to_quantize=["Conv", "Add", "Relu", "MaxPool"],
-        )
-        if agreement(expected, _answers(target, pictures)) >= MIN_AGREEMENT:
-            return target
-    return None
+    quantization.quantize_static(
+        source,
+        target,
+        Pictures(),
+        per_channel=True,
+        reduce_range=overflows(127),
+        activation_type=quantization.QuantType.QUInt8,
+        nodes_to_quantize=nodes,
+        op_types_to_quantize=["Conv", "Add", "Relu", "MaxPool"],
+    )
+    kept = agreement(_answers(source, pictures), _answers(target, pictures)) >= MIN_AGREEMENT
+    return target if kept else None
+
+
+def overflows(weight: int) -> bool:
+    """Whether this processor gets an int8 convolution wrong, at weights this large.
+
+    Those without VNNI do at 8 bits, and only in bright places, which test pictures can miss.
+    """
+    channels = 64
+    constants = {
+        "one": np.float32(1),
+        "zero": np.uint8(0),
+        "weights": np.full((channels, channels, 1, 1), weight, np.int8),
+        "signed_zero": np.int8(0),
+        "step": np.float32(channels * weight * 255 / 200),  # So the right answer is 200.
+    }
+    inputs = ["x", "one", "zero", "weights", "one", "signed_zero", "step", "zero"]
+    ends = [[helper.make_tensor_value_info(n, onnx.TensorProto.UINT8, None)] for n in "xy"]
+    stored = [numpy_helper.from_array(np.asarray(v), name) for name, v in constants.items()]
+    node = helper.make_node("QLinearConv", inputs, ["y"])
+    graph = helper.make_graph([node], "probe", ends[0], ends[1], stored)
+    model = helper.make_model(graph, ir_version=9, opset_imports=[helper.make_opsetid("", 17)])
+    bright = np.full((1, channels, 8, 8), 255, np.uint8)
+    return bool((cpu_session(model.SerializeToString()).run(None, {"x": bright})[0] != 200).any())
 
 
 def _answers(model: Path, pictures: list[Array]) -> list[list[Array]]:
