@@ -1,5 +1,6 @@
 """The `i2v` command."""
 
+import io
 import logging
 import os
 import signal
@@ -67,6 +68,8 @@ class _Warnings(logging.Handler):
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A label must not crash an ASCII terminal.
+        sys.stdout.reconfigure(errors="backslashreplace")
     log = logging.getLogger("i2v")
     log.handlers, log.propagate = [_Warnings()], False
     log.setLevel(logging.INFO)

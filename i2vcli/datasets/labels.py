@@ -50,6 +50,11 @@ def read_annotations(path: Path, split: Split = "train") -> list[LabelledPicture
     with understood(path, "whole and of one format"):
         try:
             pictures = list(reader.read(data, path, split))
+            for picture in pictures:
+                names = [label for label, _ in picture.things() + picture.ignored]
+                names += [picture.name, *(verb or "" for _, verb, _ in picture.relations)]
+                for name in (name for name in names if not isinstance(name, str)):
+                    raise ValueError(f"{picture.name} has {name} where a name should be")
         except ValidationError as error:
             if document is None:
                 raise

@@ -14,7 +14,7 @@ from i2vcli.backends import Detections, Detector, Tracking
 from i2vcli.datasets.classes import naming
 from i2vcli.datasets.footage import Clip, Footage
 from i2vcli.files import read_json, write_text
-from i2vcli.graph.boxes import Array
+from i2vcli.graph.boxes import Array, iou
 from i2vcli.graph.model import Track
 from i2vcli.graph.sources import understood
 from i2vcli.progress import progress
@@ -27,6 +27,7 @@ log = logging.getLogger("i2v")
 LENIENCE = 3.0
 SURE_TRACK = 0.94  # The score that lenience gives a track at even odds.
 FLICKER_S = 0.75  # One sighting makes a track of half a second.
+ON_A_TRACK_IOU = 0.3
 Row = tuple[int, int, float, float, float, float]
 
 
@@ -59,8 +60,17 @@ class _Lenient:
         even = getattr(detector, "even_score", 0.5)
         self.even_score = even / (even + LENIENCE * (1 - even))
 
+        self.seen: dict[int, Detections] = {}
+
     def detect(self, frame: Frame) -> Detections:
-        return self._detector.detect(frame)
+        found = self._detector.detect(frame)
+        self.seen[frame.index] = found[found.scores >= self.even_score]
+        return found
+
+    def near(self, index: int) -> Iterator[tuple[str, Array]]:
+        """What might be an object, in the nearest keyframe."""
+        found = self.seen[min(self.seen, key=lambda keyframe: abs(keyframe - index))]
+        return zip((self.labels[number] for number in found.classes), found.boxes, strict=True)
 
 
 def _lasting(tracking: Tracking, clip: Clip) -> Iterator[Track]:
@@ -73,6 +83,17 @@ def _lasting(tracking: Tracking, clip: Clip) -> Iterator[Track]:
             yield track
 
 
+def _boxes(index: int, tracks: list[Track], lenient: _Lenient) -> Iterator[tuple[str, bool, Array]]:
+    """Label, sureness and box. Teaching a missed object as background does the most harm."""
+    boxes = np.array([track.boxes_in(index, index + 1)[0] for track in tracks]).reshape(-1, 4)
+    for track, box in zip(tracks, boxes, strict=True):
+        if not np.isnan(box[0]):
+            yield track.label, track.score >= SURE_TRACK, box
+    for label, box in lenient.near(index):
+        if not (iou(box, boxes) > ON_A_TRACK_IOU).any():
+            yield label, False, box
+
+
 def tracked(footage: Footage, detector: Detector, classes: Sequence[str] | None) -> PseudoLabels:
     """Tracking drops flickers, fills gaps and votes on labels. No `classes`: all that are found."""
     tracker: backends.Tracker = backends.create("trackers", "flow")
@@ -80,12 +101,14 @@ def tracked(footage: Footage, detector: Detector, classes: Sequence[str] | None)
     class_of = naming(classes or detector.labels, {})
     with progress("Labelling the footage", len(footage.clips)) as done:
         for number, clip in enumerate(footage.clips):
-            frames = [(n, frame) for n, frame in enumerate(footage.frames) if frame.clip == number]
-            for track in _lasting(tracker.track(clip.frames(), _Lenient(detector)), clip):
-                for n, frame in frames if (name := class_of(track.label)) else ():
-                    box = track.boxes_in(frame.index, frame.index + 1)[0] / (frame.video_size * 2)
-                    if not np.isnan(box[0]):
-                        found.append((n, name if track.score >= SURE_TRACK else None, box))
+            lenient = _Lenient(detector)
+            tracks = list(_lasting(tracker.track(clip.frames(), lenient), clip))
+            for n, frame in enumerate(footage.frames):
+                for label, sure, box in (
+                    _boxes(frame.index, tracks, lenient) if frame.clip == number else ()
+                ):
+                    if name := class_of(label):
+                        found.append((n, name if sure else None, box / (frame.video_size * 2)))
             done(number + 1)
     names = list(classes or sorted({name for _, name, _ in found if name}))
     rows = [(n, names.index(name) if name else -1, *box.round(4)) for n, name, box in found]

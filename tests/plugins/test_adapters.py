@@ -14,9 +14,11 @@ from i2v_plugins.adapters.da_faster import DaFaster, consistency
 from i2v_plugins.adapters.hierarchical import factorized_bilinear, signed_root
 from i2v_plugins.adapters.propagation import adjacency, mean_flow, propagate
 from i2v_plugins.adapters.sw_faster import focal_loss
+from i2v_plugins.adapters.teacher import fused
 from i2v_plugins.detectors.faster_rcnn.feature_plot import js_divergence
 from i2v_plugins.translators.cyclegan.networks import BUFFER_SIZE, CycleGan, History
 from i2v_plugins.translators.cyclegan.translator import flat_then_falling
+from i2vcli.backends import Detections
 from i2vcli.training.views import View, Window
 
 LN3 = math.log(3)  # The logit of 3/4.
@@ -125,6 +127,17 @@ def test_the_history_gives_old_fakes_half_the_time_once_it_is_full():
     history = History(1)
     old = [history(torch.full((1, 3, 1, 1), n * 1.0)).mean() < n for n in range(450)]
     assert not any(old[:BUFFER_SIZE]) and 160 < sum(old) < 240
+
+
+def test_the_teachers_answers_are_fused_by_their_scores():
+    def answer(*rows):
+        table = np.array(rows, float)
+        return Detections(table[:, :4], table[:, 4], table[:, 5].astype(int))
+
+    found = fused(
+        [answer([0, 0, 10, 10, 0.9, 0], [0, 0, 10, 10, 0.4, 1]), answer([0, 0, 14, 10, 0.3, 0])]
+    )
+    assert np.allclose(found.boxes[:, 2], [11, 10]) and np.allclose(found.scores, [0.6, 0.2])
 
 
 def test_js_divergence_runs_from_0_to_1():

@@ -7,7 +7,8 @@ import torch
 from pydantic import Field
 from torch import Tensor, nn
 
-from i2v_plugins.detectors.faster_rcnn.step import Setup, Step, as_detector
+from i2v_plugins.adapters.teacher import Teacher
+from i2v_plugins.detectors.faster_rcnn.step import Setup, Step
 from i2vcli.documents import Strict
 from i2vcli.training.pseudo_labels import PseudoLabels, stored, thresholded, tracked
 
@@ -47,7 +48,7 @@ class SelfTrain(nn.Module):
         return {"footage": self.options.weight * losses.sum()}
 
     def _labels(self, made_at: int) -> PseudoLabels:
-        job, teacher = self.setup.job, as_detector(self.setup.average)
+        job, teacher = self.setup.job, Teacher(self.setup.average)
 
         def make() -> PseudoLabels:
             if self.options.labels == "tracked":

@@ -40,7 +40,8 @@ def _picture(file: Path, labels: dict[int, str]) -> LabelledPicture:
     places = (Path(head + "/labels/" * bool(found) + tail), file.with_suffix(".txt"))
     picture = LabelledPicture(file.name, folder=file.parent, fractions=True)
     # A picture without a file has no objects.
-    if text_file := next((place for place in places if place.is_file()), None):
+    spellings = (place.with_suffix(suffix) for place in places for suffix in (".txt", ".TXT"))
+    if text_file := next(filter(Path.is_file, spellings), None):
         for number, row in enumerate(read_text(text_file).splitlines(), start=1):
             if row.strip() and not row.lstrip().startswith("#"):
                 picture.objects.append(_thing(row.strip(), labels, f"{text_file}:{number}"))
