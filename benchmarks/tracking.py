@@ -18,7 +18,7 @@ Stretches = dict[str, tuple[int, int]]
 # TUD-Stadtmitte has no scoring frames: all of it was used for tuning.
 SCORING = {"TUD-Stadtmitte": (0, 179), "PETS09-S2L1": (450, 795), "MOT16-11": (600, 900)}
 TUNING = {"TUD-Stadtmitte": (0, 179), "PETS09-S2L1": (0, 400), "MOT16-11": (0, 500)}
-CURVE = [(size, gap_s) for size in (416, 512, 640) for gap_s in (1.0, 0.5)] + [PRESETS["accurate"]]
+CURVE = [(size, gap_s) for size in (416, 512, 640) for gap_s in (1.0, 0.5)]
 
 
 def shortened(stretches: Stretches, most: int) -> Stretches:

@@ -249,7 +249,7 @@ def test_the_example_configs_are_valid(repository):
     ("base", "backbone"), [("sw-faster", "vgg16"), ("hierarchical", "resnet50")]
 )
 def test_the_papers_presets_train(inputs, base, backbone):
-    given = inputs | {"backbone": backbone, "size": 192, "report_s": 0}
+    given = inputs | {"backbone": backbone, "size": 192, "report_s": 0, "max_frames": 1}
     i2vcli.adapt("run", preset="paper", base=base, steps=1, **given)
     assert any(name.startswith("roi_heads.box_head.0.") for name in weights("run"))
 

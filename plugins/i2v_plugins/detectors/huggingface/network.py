@@ -1,5 +1,6 @@
 """A transformers detector as one module."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -46,6 +47,8 @@ def load_model(
     kind: Any, folder: Path, *, for_export: bool
 ) -> tuple[Any, Normalise, tuple[int, int] | None]:
     """The model, how its pixels are scaled, and its input size if that is fixed."""
+    if for_export:  # Its checks of shapes become assertions that ONNX has no operator for.
+        os.environ["TRANSFORMERS_DISABLE_TORCH_CHECK"] = "1"
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:

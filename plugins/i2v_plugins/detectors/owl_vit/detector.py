@@ -14,6 +14,8 @@ from i2vcli.graph.boxes import Array
 if TYPE_CHECKING:
     from i2v_plugins.detectors.owl_vit.network import OwlVitNetwork
 
+EVEN_SCORE = 0.1  # It scores each word on its own, and seldom above a half.
+
 
 class OwlVitDetector(HuggingFaceDetector):
     """Finds the --classes that you name, whatever they are."""
@@ -35,7 +37,7 @@ class OwlVitDetector(HuggingFaceDetector):
         if not options.classes:
             raise UsageError('owl-vit needs words to look for: --classes "forklift,pallet".')
         super().__init__(options)
-        self.labels = options.classes
+        self.labels, self.even_score = options.classes, EVEN_SCORE
         self._words = self._encoded([options.prompt.replace("{}", name) for name in self.labels])
 
     def load_network(self, *, for_export: bool) -> "OwlVitNetwork":

@@ -13,7 +13,6 @@ from i2v_plugins.detectors.exported.network import Network
 from i2v_plugins.detectors.huggingface.network import INERT, load_model
 from i2vcli.graph.boxes import Array
 
-EVEN_SCORE = 0.15  # It scores each word on its own, and seldom above a half.
 NMS_IOU = 0.4
 
 
@@ -23,7 +22,7 @@ class OwlVitNetwork(Network):
         kind = transformers.OwlViTForObjectDetection
         self.model, self.normalise, size = load_model(kind, folder, for_export=for_export)
         self.folder = folder
-        self.card = ModelCard(labels=[], fixed_size=size, even_score=EVEN_SCORE, nms_iou=NMS_IOU)
+        self.card = ModelCard(labels=[], fixed_size=size, nms_iou=NMS_IOU)
         self.eval()
 
     def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor]:
