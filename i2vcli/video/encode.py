@@ -36,8 +36,7 @@ def encode_video(
     with (
         replacing(output) as scratch,
         progress(output.name, last - first) as done,
-        scratch.open("wb") as file,
-        av.open(file, "w", "mp4") as container,
+        av.open(str(scratch), "w", "mp4") as container,
     ):
         rate = Fraction(info.fps).limit_denominator(1001) or 1
         stream = container.add_stream("libx264", rate, {"preset": "veryfast", "bf": "0", "g": "60"})
