@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Literal
 
+import numpy as np
 import torch
 from pydantic import Field
 from torch import Tensor, nn
@@ -11,6 +12,8 @@ from i2v_plugins.adapters.teacher import Teacher
 from i2v_plugins.detectors.faster_rcnn.step import Setup, Step
 from i2vcli.documents import Strict
 from i2vcli.training.pseudo_labels import PseudoLabels, stored, thresholded, tracked
+
+WHOLE_PICTURE = (0, 0, 1, 1)
 
 
 class SelfTrain(nn.Module):
@@ -23,6 +26,9 @@ class SelfTrain(nn.Module):
         burn_in: float = Field(
             0.5, ge=0, lt=1, description="Without --init: the source-only share."
         )
+        # The teacher's labels are right, but it misses half the objects. Taught as background,
+        # those are lost for good, so by default only the source says what is background.
+        background: bool = False
         weight: float = Field(1.0, ge=0)
 
     def __init__(self, options: Options) -> None:
@@ -42,7 +48,10 @@ class SelfTrain(nn.Module):
         )
         views = []
         for view in step.batch.target:
-            boxes, classes = view.window.place(*labels.of(view.frame))
+            boxes, classes = labels.of(view.frame)
+            if not self.options.background:
+                boxes, classes = np.vstack([boxes, WHOLE_PICTURE]), np.append(classes, -1)
+            boxes, classes = view.window.place(boxes, classes)
             views.append(replace(view, boxes=boxes, classes=classes))
         losses = torch.stack(list(step.learn(views).losses.values()))
         return {"footage": self.options.weight * losses.sum()}
