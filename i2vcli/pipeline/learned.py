@@ -17,6 +17,12 @@ from i2vcli.rcb.vocabulary import own_label
 log = logging.getLogger("i2v")
 
 
+def _means_something_else(name: str, base: RuleBase) -> bool:
+    """VRD's `walk` is about a pair, and ours is a gait that other rules are built on."""
+    entries = base.rules_for(name)
+    return bool(entries) and not any(e.on_pairs and e.rule.show != "never" for e in entries)
+
+
 class LearnedFacts:
     """The user's model, if any, and the shipped one for the predicates that it lacks."""
 
@@ -59,7 +65,7 @@ class LearnedFacts:
                 "show": "ranked" if name in self.shipped.predicates else "always",
             }
             for name in (self.model.predicates if self.run else ())
-            if name not in base.learned_uses
+            if name not in base.learned_uses and not _means_something_else(name, base)
         ]
 
     def point_out_labels(self, labels: Collection[str]) -> None:

@@ -19,6 +19,7 @@ import i2vcli
 from i2v_plugins.detectors.faster_rcnn import trainer
 from i2v_plugins.detectors.faster_rcnn.card import RunCard
 from i2v_plugins.detectors.faster_rcnn.network import FasterRcnn
+from i2v_plugins.detectors.faster_rcnn.step import as_detector
 from i2v_plugins.detectors.faster_rcnn.weights import apply_start, read_start
 from i2vcli import backends
 from i2vcli.config import checked, load_settings
@@ -111,6 +112,16 @@ def test_every_method_trains_and_then_infers(i2v, small, trained, inputs, base, 
     has_instances = base in ("da-faster", "hierarchical") or propagate != "none"
     assert ("instance domain" in losses) == has_instances and all(losses.values())
     assert "(1 person)" in i2v("infer", inputs["target"], "--detector", "run").err
+
+
+def test_new_classes_do_not_drown_out_those_that_the_start_knows(trained, inputs):
+    start, labels = read_start(str(trained)), ["person", *"abcdefghijklmn"]
+    network = FasterRcnn(
+        RunCard(labels=labels, backbone=start.backbone, shape="light", short_side=192)
+    )
+    apply_start(network, start)
+    found = as_detector(network.eval()).detect(first_picture(Path(inputs["target"])))
+    assert found.classes[0] == 0 and found.scores[0] > 0.5
 
 
 def test_a_killed_run_resumes_to_the_same_weights(small, trained, monkeypatch):

@@ -6,11 +6,12 @@ import cv2
 import numpy as np
 import pytest
 import torch
-from scenes import BLUE, RED, actor, backdrop, said, scene, write_video
+from scenes import BLUE, RED, actor, backdrop, passing, said, scene, write_video
 
 import i2vcli
 from i2v_plugins.reasoners.association import associate
 from i2v_plugins.relations.embedding.features import PooledMap
+from i2v_plugins.relations.embedding.model import DEFAULT
 from i2v_plugins.relations.embedding.networks import box_masks, embedding_loss
 from i2vcli.video.decode import first_picture
 
@@ -152,3 +153,8 @@ def test_the_model_learns_a_relation_that_only_pixels_reveal(trained, write):
         video = write_video("v.mp4", [picture(99, colour)] * 25)
         graph = i2vcli.infer(video, tracks=tracks, model="run")
         assert {p for _, p, _ in said(graph)} & {"inspect", "ignore"} == {meant}
+
+
+def test_a_model_with_all_of_vrds_predicates_works_with_the_shipped_rules():
+    graph = i2vcli.infer(tracks=passing(), model=DEFAULT)
+    assert graph.find("person pass person")

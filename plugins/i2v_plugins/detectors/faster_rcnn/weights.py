@@ -17,6 +17,7 @@ from i2vcli.errors import I2VError, first_line
 from i2vcli.files import write_bytes
 
 COCO = "coco"
+NEW_CLASS_LOGITS = 4.0
 _COCO_WEIGHTS = detection.FasterRCNN_ResNet50_FPN_Weights.COCO_V1
 _BODY, _CLASSES = "backbone.body.", "roi_heads.box_predictor.cls_score.weight"
 
@@ -103,6 +104,9 @@ def apply_start(network: FasterRcnn, start: Start) -> None:
     for name, value in own.items():
         if "box_predictor" in name and start.labels:
             theirs = start.tensors[name].unflatten(0, (len(start.labels) + 1, -1))
-            value.unflatten(0, (-1, theirs.shape[1]))[list(rows)] = theirs[list(rows.values())]
+            ours = value.unflatten(0, (-1, theirs.shape[1]))
+            if "cls_score" in name:  # A new class starts well below background, wherever that is.
+                ours[:] = theirs[0] - NEW_CLASS_LOGITS * name.endswith("bias")
+            ours[list(rows)] = theirs[list(rows.values())]
         elif name in fitting and (same_classes or "columns" not in name):
             value.copy_(start.tensors[name])
