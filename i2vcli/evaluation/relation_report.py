@@ -17,6 +17,7 @@ from i2vcli.names import canonical
 from i2vcli.rcb.vocabulary import Vocabulary, own_label, vocabulary_of
 
 log = logging.getLogger("i2v")
+_NO_BOXES = [np.zeros((0, 4))] * 2
 Predictions = Mapping[str, SceneGraph | list[Instance]]
 
 
@@ -27,21 +28,30 @@ class RelationReport:
 
 
 def _instances(
-    graph: SceneGraph, words: Vocabulary | None = None, *, filled: bool
+    graph: SceneGraph,
+    words: Vocabulary | None = None,
+    *,
+    filled: bool,
+    true: Collection[Triplet] | None = None,
 ) -> list[Instance]:
-    """`words` keeps just what a benchmark can say, as its exporter does."""
+    """`words` keeps just what a benchmark can say, as its exporter does.
+
+    A triplet that is not among the `true` ones is wrong wherever it is, so it gets no boxes.
+    """
     tracks = graph.tracks_by_id()
 
-    def instance(relation: Relation, triplet: tuple[str, ...]) -> Instance:
+    def instance(relation: Relation, triplet: Triplet) -> Instance:
         ids = (relation.subject, relation.subject if relation.object is None else relation.object)
-        boxes = [
-            (tracks[i].boxes_filled if filled else tracks[i].boxes_in)(*relation.frames)
-            for i in ids
-        ]
-        return Instance(_named(triplet), relation.score, *relation.frames, *boxes)
+        boxes = _NO_BOXES
+        if true is None or triplet in true:
+            boxes = [
+                (tracks[i].boxes_filled if filled else tracks[i].boxes_in)(*relation.frames)
+                for i in ids
+            ]
+        return Instance(triplet, relation.score, *relation.frames, *boxes)
 
     if words:
-        return [instance(relation, triplet) for relation, triplet in words.triplets(graph)]
+        return [instance(relation, _named(triplet)) for relation, triplet in words.triplets(graph)]
     return [instance(relation, _triplet(relation, tracks)) for relation in graph.relations]
 
 
@@ -116,11 +126,12 @@ def judge_all(
         guesses = predictions.get(name, [])
         if isinstance(guesses, SceneGraph):
             short += bool(guesses.made_with.i2v) and not guesses.made_with.all_relations
-            said.update(
-                _triplet(relation, guesses.tracks_by_id()) for relation in guesses.relations[:200]
-            )
+            tracks, own = guesses.tracks_by_id(), {one.triplet for one in instances}
+            said.update(_triplet(relation, tracks) for relation in guesses.relations[:20])
             ours = bool(guesses.made_with.i2v)
-            guesses = _instances(guesses, words if ours else None, filled=ours and not from_i2v)
+            guesses = _instances(
+                guesses, words if ours else None, filled=ours and not from_i2v, true=own
+            )
         said.update(guess.triplet for guess in guesses)
         judged[name] = judge(guesses, instances)
     _check_shared_words(said, labels, verbs)

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from i2vcli.graph.boxes import Array, areas, intersections
+from i2vcli.graph.boxes import Array
 
 MIN_VIOU = 0.5
 RECALL_AT, PRECISION_AT = (50, 100), (1, 5, 10)
 BOOTSTRAP_DRAWS = 2_000
-_INCLUSIVE = np.array([0, 0, 1, 1])  # The benchmark counts both end pixels of a box.
 
 Triplet = tuple[str, str, str]
 
@@ -41,18 +40,20 @@ class Judged:
         )
 
 
+def _volume(low: Array, high: Array) -> float:
+    """Of corners (2, frames). The benchmark counts both end pixels; a hidden box counts nothing."""
+    widths, heights = np.fmax(high - low + 1, 0)
+    return float(widths @ heights)
+
+
 def volume_iou(first: Array, first_start: int, second: Array, second_start: int) -> float:
     """Summed intersection over the union of two volumes: not a mean of IoUs."""
     start = max(first_start, second_start)
     end = min(first_start + len(first), second_start + len(second))
-    first, second = first + _INCLUSIVE, second + _INCLUSIVE
-    shared = np.nansum(
-        intersections(
-            first[start - first_start : end - first_start],
-            second[start - second_start : end - second_start],
-        )
-    )
-    union = np.nansum(areas(first)) + np.nansum(areas(second)) - shared
+    mine = first[start - first_start : end - first_start].T
+    theirs = second[start - second_start : end - second_start].T
+    shared = _volume(np.maximum(mine[:2], theirs[:2]), np.minimum(mine[2:], theirs[2:]))
+    union = _volume(first.T[:2], first.T[2:]) + _volume(second.T[:2], second.T[2:]) - shared
     return float(shared / union) if union > 0 else 0.0
 
 
