@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -15,7 +16,7 @@ BOOTSTRAP_DRAWS = 2_000
 Triplet = tuple[str, str, str]
 
 
-@dataclass(slots=True)
+@dataclass
 class Instance:
     triplet: Triplet
     score: float
@@ -23,6 +24,10 @@ class Instance:
     end: int
     subject: Array  # (end - start, 4)
     object: Array
+
+    @cached_property
+    def volumes(self) -> list[float]:
+        return [_volume(boxes.T[:2], boxes.T[2:]) for boxes in (self.subject, self.object)]
 
 
 @dataclass
@@ -42,19 +47,27 @@ class Judged:
 
 def _volume(low: Array, high: Array) -> float:
     """Of corners (2, frames). The benchmark counts both end pixels; a hidden box counts nothing."""
-    widths, heights = np.fmax(high - low + 1, 0)
+    widths, heights = np.fmax(np.subtract(high, low, order="C") + 1, 0)
     return float(widths @ heights)
 
 
-def volume_iou(first: Array, first_start: int, second: Array, second_start: int) -> float:
-    """Summed intersection over the union of two volumes: not a mean of IoUs."""
-    start = max(first_start, second_start)
-    end = min(first_start + len(first), second_start + len(second))
-    mine = first[start - first_start : end - first_start].T
-    theirs = second[start - second_start : end - second_start].T
-    shared = _volume(np.maximum(mine[:2], theirs[:2]), np.minimum(mine[2:], theirs[2:]))
-    union = _volume(first.T[:2], first.T[2:]) + _volume(second.T[:2], second.T[2:]) - shared
-    return float(shared / union) if union > 0 else 0.0
+def volume_iou(first: Instance, second: Instance) -> float:
+    """Summed intersection over union, the lesser of both roles'; it may be 0 under the bar."""
+    start, end, least = max(first.start, second.start), min(first.end, second.end), 1.0
+    for role, own, other in zip(("subject", "object"), first.volumes, second.volumes, strict=True):
+        if (
+            start >= end
+            or least < MIN_VIOU
+            or not min(own, other) >= MIN_VIOU * max(own, other) > 0
+        ):
+            return 0.0
+        mine, theirs = (
+            getattr(one, role)[start - one.start : end - one.start].T for one in (first, second)
+        )
+        low = np.maximum(mine[:2], theirs[:2], order="C")  # Frames innermost: far faster.
+        shared = _volume(low, np.minimum(mine[2:], theirs[2:], order="C"))
+        least = min(least, shared / (own + other - shared))
+    return least
 
 
 def judge(predictions: Sequence[Instance], truth: Sequence[Instance]) -> Judged:
@@ -66,14 +79,9 @@ def judge(predictions: Sequence[Instance], truth: Sequence[Instance]) -> Judged:
     for rank, guess in enumerate(ranked):
         best, best_overlap = None, -1.0
         for index, true in enumerate(unmatched.get(guess.triplet, ())):
-            if guess.start < true.end and true.start < guess.end:
-                overlap = volume_iou(guess.subject, guess.start, true.subject, true.start)
-                if overlap >= MIN_VIOU:
-                    overlap = min(
-                        overlap, volume_iou(guess.object, guess.start, true.object, true.start)
-                    )
-                if overlap >= MIN_VIOU and overlap > best_overlap:
-                    best, best_overlap = index, overlap
+            overlap = volume_iou(guess, true)
+            if overlap >= MIN_VIOU and overlap > best_overlap:
+                best, best_overlap = index, overlap
         if best is not None:
             hits[rank] = True
             del unmatched[guess.triplet][best]

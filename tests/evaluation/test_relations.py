@@ -14,8 +14,10 @@ TRUE = [(1, "walk_past", 2, 40, 110), (1, "walk_left", 2, 0, 70), (2, "stand_rig
 
 
 def test_volume_iou_sums_inclusive_pixels_over_frames():
-    first, second = np.array([[0, 0, 9, 9]] * 2), np.array([[0, 0, 4, 9]] * 3)
-    assert volume_iou(first, 0, second, 1) == pytest.approx(50 / (200 + 150 - 50))
+    first, second = np.array([[0, 0, 9, 9]] * 4), np.array([[0, 0, 8, 9]] * 4)
+    words = ("a", "b", "c")
+    pair = Instance(words, 1, 0, 4, first, first), Instance(words, 1, 1, 5, second, first)
+    assert volume_iou(*pair) == pytest.approx(270 / (400 + 360 - 270))
 
 
 def test_average_precision_takes_the_best_later_precision():
