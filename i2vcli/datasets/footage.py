@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -19,6 +20,7 @@ from i2vcli.video.frame import Frame, Size, size_with_short_side
 # Footage beyond the budget is sampled in clips this long, so that tracks have time to prove out.
 CLIP_S = 8.0
 FLOW_SHRINK = 8  # Boxes take the mean flow, so a coarse field serves.
+Item = TypeVar("Item")
 
 
 @dataclass
@@ -34,7 +36,7 @@ class Clip:
 
 @dataclass
 class TargetFrame:
-    """Kept as JPEG at the size of training: raw pixels would take twenty times the memory."""
+    """Kept as JPEG at the size of training: raw pixels would take far more memory."""
 
     clip: int
     index: int
@@ -67,6 +69,11 @@ class Footage:
     frames: list[TargetFrame]
 
 
+def spread(items: Sequence[Item], count: int) -> list[Item]:
+    count = min(count, len(items))
+    return [items[int((n + 0.5) * len(items) / count)] for n in range(count)]
+
+
 def _length_s(video: Video) -> float:
     return video.stated_s or max(frame.seconds for frame in video.frames()) + 1 / video.fps
 
@@ -88,8 +95,7 @@ def plan_clips(
         for start in np.arange(clip.start_s, max(clip.end_s - 1, clip.start_s + 1e-3), CLIP_S)
     ]
     usual_s = np.mean([piece.end_s - piece.start_s for piece in pieces])
-    count = min(math.ceil(budget_s / usual_s), len(pieces))
-    return [pieces[int((n + 0.5) * len(pieces) / count)] for n in range(count)]
+    return spread(pieces, math.ceil(budget_s / usual_s))
 
 
 def sample_footage(

@@ -36,7 +36,7 @@ def pixels_of(picture: CheckedPicture) -> Array:
 
 
 def resized(pixels: Array, size: tuple[int, int]) -> Array:
-    """Halving first keeps a big reduction free of aliasing, at a tenth of INTER_AREA's cost."""
+    """Halving first keeps a big reduction free of aliasing."""
     while pixels.shape[1] > 2 * size[0] and pixels.shape[0] > 2 * size[1]:
         pixels = cv2.pyrDown(pixels)
     return cv2.resize(pixels, size)

@@ -14,7 +14,7 @@ from i2vcli.files import read_json
 from i2vcli.graph.model import Relation, SceneGraph
 from i2vcli.graph.sources import add_once, parse_tracks, read_all_tracks, track_files, understood
 from i2vcli.names import canonical
-from i2vcli.rcb.vocabulary import Vocabulary, own_label, vocabulary_of
+from i2vcli.rcb.vocabulary import TOP, Vocabulary, own_label, vocabulary_of
 
 log = logging.getLogger("i2v")
 _NO_BOXES = [np.zeros((0, 4))] * 2
@@ -127,7 +127,7 @@ def judge_all(
         if isinstance(guesses, SceneGraph):
             short += bool(guesses.made_with.i2v) and not guesses.made_with.all_relations
             tracks, own = guesses.tracks_by_id(), {one.triplet for one in instances}
-            said.update(_triplet(relation, tracks) for relation in guesses.relations[:20])
+            said.update(_triplet(relation, tracks) for relation in guesses.relations[:TOP])
             ours = bool(guesses.made_with.i2v)
             guesses = _instances(
                 guesses, words if ours else None, filled=ours and not from_i2v, true=own

@@ -1,4 +1,4 @@
-"""A graph file without its boxes. It reads some twenty times as fast as the whole graph."""
+"""A graph file without its boxes. They are most of the file, and queries need none."""
 
 from pathlib import Path
 

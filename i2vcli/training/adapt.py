@@ -1,6 +1,5 @@
 """`adapt`: checks the inputs, then hands them to the detector's plugin."""
 
-import json
 import logging
 from dataclasses import dataclass
 from functools import partial
@@ -16,12 +15,11 @@ from i2vcli.datasets.labels import check_pictures, read_annotations
 from i2vcli.datasets.pixels import pixels_of
 from i2vcli.documents import key_name
 from i2vcli.errors import I2VError, UsageError, suggest
-from i2vcli.files import write_text
 from i2vcli.graph.pictures import CheckedPicture, Faults
 from i2vcli.pipeline.detectors import build_detector
 from i2vcli.training.adapt_settings import AdaptSettings
 from i2vcli.training.pseudo_labels import stored, tracked
-from i2vcli.training.runs import check_steps, settle_run, store_config
+from i2vcli.training.runs import check_steps, settle_run, store_config, store_report
 from i2vcli.training.views import Example
 
 log = logging.getLogger("i2v")
@@ -49,12 +47,8 @@ def adapt(
     job = prepare_job(output, config, **flags)
     report: dict[str, Any] = backends.backend_class("detectors", "adapted").train(job)
     if report:
-        write_report_file(job, report)
+        store_report(report, job.folder)
     return report
-
-
-def write_report_file(job: AdaptJob, report: dict[str, Any]) -> None:
-    write_text(job.folder / "report.json", json.dumps(report, indent=1, ensure_ascii=False) + "\n")
 
 
 def prepare_job(

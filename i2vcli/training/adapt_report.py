@@ -10,12 +10,13 @@ import numpy as np
 from i2vcli import backends
 from i2vcli.backends import Detections, Detector
 from i2vcli.datasets.classes import naming
+from i2vcli.datasets.footage import spread
 from i2vcli.errors import I2VError
 from i2vcli.graph.boxes import Array, iou
 from i2vcli.pipeline.detectors import build_detector
-from i2vcli.training.adapt import AdaptJob, write_report_file
+from i2vcli.training.adapt import AdaptJob
+from i2vcli.training.runs import store_report
 from i2vcli.training.sheets import save_sheet
-from i2vcli.training.views import spread
 from i2vcli.video.frame import Frame, size_with_short_side
 from i2vcli.video.render import draw_box
 
@@ -101,7 +102,7 @@ def check_not_collapsed(job: AdaptJob, report: dict[str, Any]) -> None:
     flooded = before >= SOME and after > max(before * COLLAPSE_FACTOR, FLOOD)
     report["collapsed"] = fell or flooded
     if report["collapsed"]:
-        write_report_file(job, report)
+        store_report(report, job.folder)
         raise I2VError(
             f"{job.folder}: collapsed, from {before:g} to {after:g} detections per frame, so its "
             "weights were not saved as a detector. Try a lower learning_rate in a new run."

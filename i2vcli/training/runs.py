@@ -1,6 +1,7 @@
 """A run folder: the resolved config, checkpoints, metrics and plots."""
 
 import io
+import json
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -53,3 +54,7 @@ def store_config(settings: Any, folder: Path) -> None:
     text = io.StringIO()
     YAML().dump({"version": 1} | settings.model_dump(mode="json"), text)
     write_text(folder / CONFIG, text.getvalue())
+
+
+def store_report(report: dict[str, Any], folder: Path) -> None:
+    write_text(folder / "report.json", json.dumps(report, indent=1, ensure_ascii=False) + "\n")

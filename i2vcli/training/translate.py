@@ -8,18 +8,17 @@ from typing import Any
 import numpy as np
 
 from i2vcli import backends
-from i2vcli.datasets.footage import Footage
-from i2vcli.datasets.labels import check_pictures, read_annotations
+from i2vcli.datasets.footage import Footage, spread
+from i2vcli.datasets.labels import read_labels
 from i2vcli.datasets.pixels import encoded, pixels_of
 from i2vcli.devices import is_main_process
 from i2vcli.errors import UsageError
 from i2vcli.files import write_bytes, write_text
-from i2vcli.graph.pictures import CheckedPicture, Faults
+from i2vcli.graph.pictures import CheckedPicture
 from i2vcli.progress import progress
 from i2vcli.training.adapt_settings import TranslateSettings
 from i2vcli.training.runs import check_steps, settle_run, store_config
 from i2vcli.training.sheets import save_sheet
-from i2vcli.training.views import spread
 
 LABELS, SHOWN = "labels.json", 4
 
@@ -45,8 +44,7 @@ def translate(output: str | Path | None, config: str | Path | None = None, **fla
     translator: backends.Translator = backends.create(
         "translators", settings.translator, settings.translator_options
     )
-    faults = Faults()
-    checked = check_pictures(read_annotations(settings.source), settings.pictures, faults)
+    checked, faults = read_labels(settings.source, settings.pictures, need_pixels=True)
     faults.report()
     if not (pictures := [picture for picture in checked if picture.path]):
         raise UsageError(f"{settings.source}: lists no pictures. Give labelled ones.")

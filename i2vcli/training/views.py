@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 import numpy as np
 from numpy.random import Generator
@@ -19,12 +18,6 @@ GREY = 114
 STILL_SCALES, FOOTAGE_SCALES = (0.25, 1.1), (0.8, 1.3)
 AT_AN_OBJECT = 0.8  # The share of labelled crops that are aimed at one.
 MIN_SHOWN, MIN_SIDE = 0.4, 3  # A box that is cut to less, or is thinner in pixels, is ignored.
-Item = TypeVar("Item")
-
-
-def spread(items: Sequence[Item], count: int) -> list[Item]:
-    count = min(count, len(items))
-    return [items[int((n + 0.5) * len(items) / count)] for n in range(count)]
 
 
 @dataclass

@@ -57,9 +57,10 @@ class SelfTrain(nn.Module):
         return {"footage": self.options.weight * losses.sum()}
 
     def _labels(self, made_at: int) -> PseudoLabels:
-        job, teacher = self.setup.job, Teacher(self.setup.average)
+        job = self.setup.job
 
         def make() -> PseudoLabels:
+            teacher = Teacher(self.setup.average)
             if self.options.labels == "tracked":
                 return tracked(job.footage, teacher, job.classes)
             return thresholded(job.footage, teacher, self.options.min_score)

@@ -5,10 +5,10 @@ import numpy as np
 from numpy.random import Generator
 from pydantic import Field
 
+from i2vcli.datasets.footage import spread
 from i2vcli.documents import Strict
 from i2vcli.graph.boxes import Array
 from i2vcli.training.translate import TranslateJob
-from i2vcli.training.views import spread
 
 FRAMES = 200
 MAX_STRETCH = 2.0  # Stretching a flat picture further would only bring out its noise.

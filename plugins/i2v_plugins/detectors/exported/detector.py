@@ -75,9 +75,7 @@ class ExportedDetector:
                 least,
                 self.card.nms_iou,
             )
-            for raw, boxes in zip(
-                *(o.reshape(len(frames), *o.shape[-2:]) for o in outputs), strict=True
-            )
+            for raw, boxes in zip(*outputs, strict=True)
         ]
 
     def _load_onnx(self) -> tuple[ModelCard, Run]:

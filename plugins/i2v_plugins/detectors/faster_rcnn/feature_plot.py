@@ -10,11 +10,11 @@ from scipy.stats import gaussian_kde
 from sklearn.manifold import TSNE
 
 from i2v_plugins.detectors.faster_rcnn.network import FasterRcnn
+from i2vcli.datasets.footage import spread
 from i2vcli.datasets.pixels import resized
 from i2vcli.graph.boxes import Array
 from i2vcli.training.adapt import AdaptJob
 from i2vcli.training.metrics import save_figure
-from i2vcli.training.views import spread
 
 PICTURES, REGIONS = 12, 8  # Of each domain, and of each picture.
 

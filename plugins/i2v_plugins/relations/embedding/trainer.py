@@ -1,6 +1,5 @@
 """Trains the static model, then the LSTM on top of it, and exports both."""
 
-import json
 import logging
 from collections import Counter
 from pathlib import Path
@@ -34,7 +33,7 @@ from i2vcli.graph.boxes import Array
 from i2vcli.rcb.simulation import random_scenes
 from i2vcli.rcb.vocabulary import own_label
 from i2vcli.training.loop import Stage, train
-from i2vcli.training.runs import store_config
+from i2vcli.training.runs import store_config, store_report
 from i2vcli.training.sgg import SggJob
 
 log = logging.getLogger("i2v")
@@ -95,7 +94,7 @@ def train_run(job: SggJob) -> dict[str, Any]:
         "held-out accuracy": round(100 * right.sum() / max(held_out.sum(), 1), 2),
         "skipped rules": _train_dynamic(job, card) if settings.dynamic_steps else {},
     }
-    write_text(job.folder / "report.json", json.dumps(report, indent=1, ensure_ascii=False) + "\n")
+    store_report(report, job.folder)
     return report
 
 
