@@ -3,7 +3,7 @@
 import logging
 import math
 import time
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -25,6 +25,7 @@ from i2vcli.training.metrics import Metrics
 
 log = logging.getLogger("i2v")
 LOG_STEPS = 25
+LOADERS = 6  # Threads that keep an accelerator fed. More only fight over the interpreter.
 CHECKPOINT_S = 20.0  # Between two checkpoints, unless saving them would take over 3 % of the time.
 WARM_UP_SHARE = 0.03
 TIMED_STEPS = 6  # After these, the loop says how long the rest will take.
@@ -40,7 +41,7 @@ class Stage:
     name: str
     model: nn.Module
     optimiser: Optimizer
-    # It runs a step ahead in another thread, so it must draw on nothing random but its argument.
+    # It runs ahead in other threads, so it must draw on nothing random but its argument.
     batch: Callable[[np.random.Generator], Any]
     steps: int
     rate: Callable[[int, int], float] = cosine_rate
@@ -62,18 +63,21 @@ def _accelerator(stage: Stage, device: str) -> Accelerator:
     )
 
 
-def _batches(stage: Stage, done: int, seed: int, process: int) -> Iterator[tuple[int, Any]]:
+def _batches(
+    stage: Stage, done: int, seed: int, accelerator: Accelerator
+) -> Iterator[tuple[int, Any]]:
     """Every step is seeded by its number, so a resumed run needs no stored random state."""
 
     def load(step: int) -> tuple[int, Any]:
-        random = np.random.default_rng([seed, step, process])
+        random = np.random.default_rng([seed, step, accelerator.process_index])
         return int(random.integers(2**63)), stage.batch(random)
 
-    with ThreadPoolExecutor(1) as pool:
-        coming = pool.submit(load, done + 1)
+    threads = 1 if accelerator.device.type == "cpu" else min(LOADERS, torch.get_num_threads())
+    with ThreadPoolExecutor(threads) as pool:
+        coming = deque(pool.submit(load, done + 1 + ahead) for ahead in range(threads))
         for step in range(done + 1, stage.steps + 1):
-            torch_seed, batch = coming.result()
-            coming = pool.submit(load, step + 1)
+            torch_seed, batch = coming.popleft().result()
+            coming.append(pool.submit(load, step + threads))
             torch.manual_seed(torch_seed)
             yield step, batch
 
@@ -93,7 +97,7 @@ def train(stage: Stage, folder: Path, device: str, seed: int) -> None:
     metrics, sums, counted = Metrics(folder, stage.name, saved), Counter[str](), 0
     due_at, ticks = time.monotonic() + CHECKPOINT_S, list[float]()
     with progress(f"Training: {folder.name}", stage.steps) as advance:
-        for step, batch in _batches(stage, first, seed, accelerator.process_index):
+        for step, batch in _batches(stage, first, seed, accelerator):
             for group, rate in zip(optimiser.param_groups, rates, strict=True):
                 group["lr"] = rate * stage.rate(step - 1, stage.steps)
             losses = model(send_to_device(batch, accelerator.device))

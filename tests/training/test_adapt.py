@@ -227,7 +227,9 @@ def test_torchvisions_coco_detector_is_taken_over_layer_for_layer():
     with torch.no_grad():
         pooled = theirs.roi_heads.box_roi_pool(theirs.backbone(pictures), boxes, [(192, 256)])
         expected = theirs.roi_heads.box_predictor(theirs.roi_heads.box_head(pooled))[0]
-        found = ours.roi_heads.box_predictor(ours.describe(ours.backbone(pictures)[1], boxes)[1])[0]
+        found = ours.roi_heads.box_predictor(
+            ours.describe(ours.backbone(pictures)[1], boxes[0][None])[1]
+        )[0]
     torch.testing.assert_close(found[:, [0, 2]], expected[:, [0, 5]], rtol=1e-3, atol=1e-3)
 
 

@@ -4,29 +4,31 @@ from dataclasses import dataclass, field
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 from torchvision.models.detection import FasterRCNN
 from torchvision.models.detection.anchor_utils import AnchorGenerator
 from torchvision.models.detection.faster_rcnn import FastRCNNPredictor
 from torchvision.models.detection.image_list import ImageList
-from torchvision.models.detection.roi_heads import fastrcnn_loss
 from torchvision.models.detection.rpn import concat_box_prediction_layers
-from torchvision.ops import box_convert, box_iou, nms, roi_align
+from torchvision.ops import box_convert, nms, roi_align
 
 from i2v_plugins.detectors.exported.card import ModelCard
 from i2v_plugins.detectors.exported.network import Network, Normalise
 from i2v_plugins.detectors.faster_rcnn.backbone import POOLED_SIDE, SHAPES, Backbone
 from i2v_plugins.detectors.faster_rcnn.card import RunCard
 from i2v_plugins.detectors.faster_rcnn.context import Context
+from i2v_plugins.detectors.faster_rcnn.lessons import (
+    ANCHORS,
+    BACKGROUND,
+    REGIONS,
+    Truth,
+    draw_lessons,
+    rows,
+)
 
 PROPOSAL_IOU, DETECTION_IOU = 0.7, 0.4
-IGNORED_IOU = 0.3  # What overlaps an ignored box this much is not taught as background.
+TAUGHT_ANCHORS = 256
 BACKGROUND_LOGIT = 3.0  # An untrained detector finds nothing, and not everything.
-
-
-@dataclass
-class Truth:
-    boxes: Tensor  # (N, 4)
-    classes: Tensor  # (N,), from 0; -1 marks a box to ignore.
 
 
 @dataclass
@@ -59,7 +61,6 @@ class FasterRcnn(Network):
             rpn_anchor_generator=AnchorGenerator(anchors, ((0.5, 1.0, 2.0),) * len(anchors)),
             box_head=head,
             box_predictor=FastRCNNPredictor(self.vector_size, classes),
-            box_batch_size_per_image=self.shape.regions,
         )
         self.rpn, self.roi_heads = parts.rpn, parts.roi_heads
         predictor = self.roi_heads.box_predictor
@@ -71,51 +72,49 @@ class FasterRcnn(Network):
 
     def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor]:
         maps, pyramid, proposals, _ = self._propose(pixels)
-        count = self.shape.proposals
-        # Filled up with empty boxes, so that the output has one shape.
-        places = torch.arange(count, device=pixels.device)
-        regions = [torch.cat([own, own.new_zeros(count, 4)])[places] for own in proposals]
-        logits, deltas = self._predict(maps, self.describe(pyramid, regions)[1], regions)
-        scores = logits.softmax(dim=1)[:, 1:] * (torch.cat(regions)[:, 2:3] > 0)
-        best = scores.argmax(dim=1)[:, None, None].expand(-1, 1, 4) + 1
-        deltas = deltas.unflatten(1, (-1, 4)).gather(1, best)[:, 0]
-        boxes = self.roi_heads.box_coder.decode_single(deltas.float(), torch.cat(regions))
+        logits, deltas = self._predict(maps, self.describe(pyramid, proposals)[1])
+        regions, count = proposals.flatten(0, 1), self.shape.proposals
+        scores = logits.float().softmax(dim=1)[:, 1:] * (regions[:, 2:3] > 0)
+        deltas = _of_class(deltas, scores.argmax(dim=1) + 1)
+        boxes = self.roi_heads.box_coder.decode_single(deltas.float(), regions)
         boxes = box_convert(boxes / _extent(pixels), "xyxy", "cxcywh")
         return scores.unflatten(0, (-1, count)), boxes.unflatten(0, (-1, count))
 
     def look(self, pixels: Tensor) -> Pass:
         """A pass over unlabelled pictures, with the best proposals as its regions."""
         maps, pyramid, proposals, _ = self._propose(pixels)
-        regions = [own[: self.shape.regions] for own in proposals]
-        return Pass(maps, regions, *self.describe(pyramid, regions))
+        regions = proposals[:, : self.shape.regions]
+        return Pass(maps, list(regions), *self.describe(pyramid, regions))
 
-    def learn(self, pixels: Tensor, truths: list[Truth]) -> Pass:
+    def learn(self, pixels: Tensor, truth: Truth) -> Pass:
         """A pass over labelled pictures, with Faster R-CNN's four losses."""
         maps, pyramid, proposals, (anchors, objectness, offsets) = self._propose(pixels)
-        targets = [
-            {"boxes": t.boxes[t.classes >= 0], "labels": t.classes[t.classes >= 0] + 1}
-            for t in truths
-        ]
-        is_object, matched = self.rpn.assign_targets_to_anchors(anchors, targets)
-        for own, marks, truth in zip(anchors, is_object, truths, strict=True):
-            marks[(marks == 0) & _ignored(own, truth)] = -1
-        wanted_offsets = self.rpn.box_coder.encode(matched, anchors)
-        losses = self.rpn.compute_loss(objectness, offsets, is_object, wanted_offsets)
-        usable = [own[~_ignored(own, t)] for own, t in zip(proposals, truths, strict=True)]
-        regions, _, classes, wanted = self.roi_heads.select_training_samples(usable, targets)
-        seen = Pass(maps, regions, *self.describe(pyramid, regions))
-        if len(seen.vectors):
-            losses += fastrcnn_loss(*self._predict(maps, seen.vectors, regions), classes, wanted)
-        seen.losses = dict(
-            zip(("objectness", "proposal box", "class", "box"), losses, strict=False)
+        first = draw_lessons(anchors, truth, ANCHORS, TAUGHT_ANCHORS)
+        is_object = (first.classes > BACKGROUND).flatten().float()
+        objectness, offsets = (
+            rows(one, first.chosen).flatten(0, 1) for one in (objectness, offsets)
         )
+        objects = truth.boxes * (truth.classes >= 0)[..., None]
+        second = draw_lessons(
+            torch.cat([proposals, objects], 1), truth, REGIONS, self.shape.regions
+        )
+        seen = Pass(maps, list(second.boxes), *self.describe(pyramid, second.boxes))
+        logits, deltas = self._predict(maps, seen.vectors)
+        classes = second.classes.flatten().clamp(min=BACKGROUND)
+        seen.losses = {
+            "objectness": first.mean(
+                binary_cross_entropy_with_logits(objectness.float(), is_object, reduction="none")
+            ),
+            "proposal box": first.box_loss(offsets, self.rpn.box_coder),
+            "class": second.mean(cross_entropy(logits.float(), classes, reduction="none")),
+            "box": second.box_loss(_of_class(deltas, classes), self.roi_heads.box_coder),
+        }
         return seen
 
-    def describe(self, pyramid: dict[str, Tensor], regions: list[Tensor]) -> tuple[Tensor, Tensor]:
-        """Each region pooled from the map that suits its size, and as a vector."""
-        rois = torch.cat(
-            [torch.cat([torch.full_like(own[:, :1], n), own], 1) for n, own in enumerate(regions)]
-        )
+    def describe(self, pyramid: dict[str, Tensor], regions: Tensor) -> tuple[Tensor, Tensor]:
+        """Each region (B, R, 4) pooled from the map that suits its size, and as a vector."""
+        pictures = torch.arange(len(regions), device=regions.device)[:, None, None]
+        rois = torch.cat([pictures.expand_as(regions[..., :1]).float(), regions], 2).flatten(0, 1)
         strides = self.shape.strides
         size = (rois[:, 3:] - rois[:, 1:3]).prod(dim=1).clamp(min=1).sqrt()
         suited = 16 * 2 ** torch.floor(torch.log2(size / self.shape.canonical_size) + 1e-6)
@@ -129,58 +128,51 @@ class FasterRcnn(Network):
 
     def _propose(
         self, pixels: Tensor
-    ) -> tuple[
-        dict[int, Tensor], dict[str, Tensor], list[Tensor], tuple[list[Tensor], Tensor, Tensor]
-    ]:
-        pictures = self.normalise(pixels)
+    ) -> tuple[dict[int, Tensor], dict[str, Tensor], Tensor, tuple[Tensor, Tensor, Tensor]]:
+        """Maps, pyramid and proposals (B, P, 4); and the anchors with their scores and offsets."""
+        pictures, count = self.normalise(pixels), len(pixels)
         maps, pyramid = self.backbone(pictures)
-        features, count = list(pyramid.values()), len(pixels)
+        features = list(pyramid.values())
         objectness, offsets = concat_box_prediction_layers(*self.rpn.head(features))
-        sizes = [pictures.shape[-2:]] * count
+        objectness, offsets = objectness.view(count, -1), offsets.view(count, -1, 4)
         # The generator would take bf16 from the maps, which cannot count pixels.
         anchors = self.rpn.anchor_generator(
-            ImageList(pictures, sizes), [f.float() for f in features]
-        )
-        proposals = []
-        for own, scores, moves in zip(
-            anchors,
-            objectness.detach().view(count, -1),
-            offsets.detach().view(count, -1, 4),
-            strict=True,
-        ):
-            scores, best = scores.float().topk(self.shape.candidates)
-            boxes = self.rpn.box_coder.decode_single(moves[best].float(), own[best])
-            boxes = torch.minimum(boxes.clamp(min=0), _extent(pixels))
-            # Near-empty boxes are what makes the regression loss infinite.
-            boxes = torch.cat([boxes[:, :2], torch.maximum(boxes[:, 2:], boxes[:, :2] + 2)], dim=1)
-            proposals.append(boxes[nms(boxes, scores.sigmoid(), PROPOSAL_IOU)])
-        if not torch.compiler.is_exporting():
-            proposals = [own[: self.shape.proposals] for own in proposals]
+            ImageList(pictures, [pictures.shape[-2:]]), [f[:1].float() for f in features]
+        )[0].expand(count, -1, -1)
+        scores, best = objectness.detach().float().topk(self.shape.candidates)
+        moves, starts = (rows(one, best).flatten(0, 1) for one in (offsets.detach(), anchors))
+        boxes = self.rpn.box_coder.decode_single(moves.float(), starts)
+        boxes = torch.minimum(boxes.clamp(min=0), _extent(pixels))
+        # Near-empty boxes are what makes the regression loss infinite.
+        boxes = torch.cat([boxes[:, :2], torch.maximum(boxes[:, 2:], boxes[:, :2] + 2)], dim=1)
+        proposals = _distinct(boxes.view(count, -1, 4), scores, self.shape.proposals)
         return maps, pyramid, proposals, (anchors, objectness, offsets)
 
-    def _predict(
-        self, maps: dict[int, Tensor], vectors: Tensor, regions: list[Tensor]
-    ) -> tuple[Tensor, Tensor]:
+    def _predict(self, maps: dict[int, Tensor], vectors: Tensor) -> tuple[Tensor, Tensor]:
         logits, deltas = self.roi_heads.box_predictor(vectors)
         if self.context is None:
             return logits, deltas
-        rows = zip(self.context(maps), regions, strict=True)
-        added = torch.cat([row.expand(own.shape[0], -1) for row, own in rows])
+        added = self.context(maps)
+        added = added[:, None].expand(-1, len(vectors) // len(added), -1).flatten(0, 1)
         return logits + added[:, : logits.shape[1]], deltas + added[:, logits.shape[1] :]
+
+
+def _distinct(boxes: Tensor, scores: Tensor, count: int) -> Tensor:
+    """Each picture's best `count` boxes (B, N, 4) after suppression, filled up with empty ones."""
+    apart = torch.arange(len(boxes), device=boxes.device)[:, None, None] * (boxes.max() + 1)
+    chances = scores.sigmoid().flatten()
+    kept = nms((boxes + apart).flatten(0, 1), chances, PROPOSAL_IOU)
+    chances, best = (
+        torch.zeros_like(chances).scatter(0, kept, 1 + chances[kept]).view_as(scores).topk(count)
+    )
+    return rows(boxes, best) * (chances > 0)[..., None]
+
+
+def _of_class(deltas: Tensor, classes: Tensor) -> Tensor:
+    """Of each region's deltas (R, 4 × classes), the four of one class."""
+    return deltas.unflatten(1, (-1, 4)).gather(1, classes[:, None, None].expand(-1, 1, 4))[:, 0]
 
 
 def _extent(pixels: Tensor) -> Tensor:
     sides = [torch.full((), side, device=pixels.device) for side in pixels.shape[2:0:-1]]
     return torch.stack(sides * 2).float()
-
-
-def _ignored(boxes: Tensor, truth: Truth) -> Tensor:
-    """Boxes that fit an ignored one, or lie within it, as in a crowd, and fit no real object."""
-    overlap = box_iou(boxes, truth.boxes)
-    centres = (boxes[:, None, :2] + boxes[:, None, 2:]) / 2
-    within = ((centres > truth.boxes[:, :2]) & (centres < truth.boxes[:, 2:])).all(dim=2)
-    smaller = (
-        (boxes[:, None, 2:] - boxes[:, None, :2]) < truth.boxes[:, 2:] - truth.boxes[:, :2]
-    ).all(dim=2)
-    doubtful = ((overlap > IGNORED_IOU) | (within & smaller))[:, truth.classes < 0].any(dim=1)
-    return doubtful & ~(overlap[:, truth.classes >= 0] >= 0.5).any(dim=1)

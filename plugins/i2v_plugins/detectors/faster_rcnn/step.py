@@ -9,7 +9,8 @@ from torch import Tensor
 
 from i2v_plugins.detectors.exported.card import CELL, whole_cells
 from i2v_plugins.detectors.exported.detector import DetectorOptions, ExportedDetector
-from i2v_plugins.detectors.faster_rcnn.network import FasterRcnn, Pass, Truth
+from i2v_plugins.detectors.faster_rcnn.lessons import Truth
+from i2v_plugins.detectors.faster_rcnn.network import FasterRcnn, Pass
 from i2vcli.training.adapt import AdaptJob
 from i2vcli.training.views import GREY, Batch, View
 
@@ -45,14 +46,18 @@ class Step:
         return self.network.look(self._pixels(self.batch.target))
 
     def learn(self, views: list[View]) -> Pass:
-        device = self.network.device
-        truths = [
-            Truth(
-                torch.from_numpy(v.boxes).float().to(device), torch.from_numpy(v.classes).to(device)
+        most = max(1, *(len(view.classes) for view in views))
+        boxes, classes = (
+            np.zeros((len(views), most, 4), np.float32),
+            np.full((len(views), most), -1),
+        )
+        for n, view in enumerate(views):
+            boxes[n, : len(view.classes)], classes[n, : len(view.classes)] = (
+                view.boxes,
+                view.classes,
             )
-            for v in views
-        ]
-        return self.network.learn(self._pixels(views), truths)
+        truth = Truth(*(torch.from_numpy(one).to(self.network.device) for one in (boxes, classes)))
+        return self.network.learn(self._pixels(views), truth)
 
     def _pixels(self, views: list[View]) -> Tensor:
         largest = np.max([view.pixels.shape[:2] for view in views], axis=0)

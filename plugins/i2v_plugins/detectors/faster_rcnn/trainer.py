@@ -1,11 +1,13 @@
 """The one trainer of detectors. Methods only add losses to it."""
 
 import copy
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.optim.swa_utils import get_ema_multi_avg_fn
 
 from i2v_plugins.detectors.faster_rcnn.card import RunCard
 from i2v_plugins.detectors.faster_rcnn.feature_plot import plot_features
@@ -39,6 +41,12 @@ class Trainee(nn.Module):
             adapter.attach(Setup(job, network, self.average))
         self.adapters = nn.ModuleList(job.adapters)
 
+    @cached_property
+    def _averaged(self) -> tuple[list[Tensor], list[Tensor]]:
+        pairs = zip(self.average.parameters(), self.network.parameters(), strict=True)
+        kept, learning = zip(*(pair for pair in pairs if pair[1].requires_grad), strict=True)
+        return list(kept), list(learning)
+
     def forward(self, batch: Batch) -> dict[str, Tensor]:
         self.average.eval()
         step = Step(int(self.done), self.network, batch)
@@ -53,11 +61,12 @@ class Trainee(nn.Module):
         decay = min(self.settings.average, max(1 - AVERAGE_TURNOVERS / self.settings.steps, 0))
         if not self.settings.init:  # Random layers are not worth remembering.
             decay = min(decay, int(self.done) / (int(self.done) + 9))
-        for kept, new in zip(self.average.parameters(), self.network.parameters(), strict=True):
-            if new.requires_grad:
-                kept.lerp_(new, 1 - decay)
-        for statistic, latest in zip(self.average.buffers(), self.network.buffers(), strict=True):
-            statistic.copy_(latest)
+        get_ema_multi_avg_fn(decay)(*self._averaged, None)
+        if self.network.context:  # It has the only batch norms that are not frozen.
+            assert self.average.context
+            latest = self.network.context.buffers()
+            for statistic, new in zip(self.average.context.buffers(), latest, strict=True):
+                statistic.copy_(new)
 
 
 def starting_network(job: AdaptJob) -> FasterRcnn:

@@ -33,7 +33,7 @@ class _RegionVectors(nn.Module):
 
     def forward(self, pixels: Tensor, boxes: Tensor) -> Tensor:
         _, pyramid = self.detector.backbone(self.detector.normalise(pixels))
-        return self.detector.describe(pyramid, [boxes])[1]
+        return self.detector.describe(pyramid, boxes[None])[1]
 
 
 def backbone_onnx(name: str) -> bytes:
