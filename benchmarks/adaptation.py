@@ -5,21 +5,30 @@ import logging
 import math
 import time
 from collections.abc import Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 import numpy as np
 from common import HERE, parser, table, unpacked
 
 import i2vcli
+from i2vcli.datasets.footage import Footage
 from i2vcli.evaluation.detection_report import LEAST_SCORE, score_detector
-from i2vcli.evaluation.detection_truth import Sampling, true_pictures
+from i2vcli.evaluation.detection_truth import Sampling, TruePicture, true_pictures
 from i2vcli.pipeline.detectors import build_detector
+from i2vcli.training.pseudo_labels import PseudoLabels
 
 CONFIGS = HERE.parent / "examples" / "configs" / "ablations"
 # Frames a second, the end of the frames to adapt on, and the first frame to score.
 SEQUENCES = {"PETS09-S2L1": (7, 400, 450), "MOT16-11": (30, 500, 600)}
+# The laptop preset's network, in larger batches. Every row has the same.
+START = {"crop": 320, "batch": 32, "learning_rate": 1e-3, "average": 0.998}
+ADAPTING = {"crop": 320, "batch": 8}
+CEILING = "true labels"
 # A config, and whether its source is the intermediate domain.
 ROWS = {
     "source only": ("source-only", False),
@@ -32,11 +41,14 @@ ROWS = {
     "+ temporal (STMP)": ("sw-faster-temporal", True),
     "hierarchical": ("hierarchical", False),
     "DA-Faster": ("da-faster", False),
+    CEILING: ("self-train", False),
 }
 
 
 @dataclass
 class Task:
+    """Runs and scores are kept in `work`, so a table can be made in several sittings."""
+
     work: Path
     source: Path
     sequence: Path
@@ -49,93 +61,122 @@ class Task:
         return {"target": video, "end": round(end / fps, 1), "preset": "laptop"}
 
     def trained(self, name: str, config: Path | None = None, **settings: Any) -> Path:
-        """A finished run is kept, so the table can be made in several sittings."""
         run = self.work / name
         if not (run / "detector.safetensors").exists():
-            started = time.process_time()
+            started = time.perf_counter()
             i2vcli.adapt(run, config, classes="person", report_s=0, **self.footage, **settings)
-            (run / "cpu-seconds.txt").write_text(f"{time.process_time() - started:.0f}")
+            (run / "seconds.txt").write_text(f"{time.perf_counter() - started:.0f}")
         return run
 
-    def precision(
-        self, run: Path | None, on_voc: bool = False, runtime: str = "torch"
-    ) -> list[float]:
-        """AP@0.5, and CPU seconds for each picture."""
-        truth = self.source if on_voc else self.sequence / "gt.txt"
-        name = f"{run.name if run else 'default'}-{truth.parent.name}-{self.every}-{runtime}"
-        if not (kept := self.work / "scores" / f"{name}.json").exists():
-            options = {"runtime": runtime, "min_score": LEAST_SCORE}
-            detector = build_detector(run and str(run), None, "auto", options=options)
-            fps, _, first = SEQUENCES[self.sequence.name]
-            sampling = Sampling(2 if on_voc else self.every, first / fps, math.inf)
-            pictures = list(true_pictures(truth, None, sampling))
-            started = time.process_time()
-            score = score_detector(detector, pictures, {})["person"]["AP50 VOC"]
-            kept.parent.mkdir(parents=True, exist_ok=True)
-            kept.write_text(json.dumps([score, (time.process_time() - started) / len(pictures)]))
-        return json.loads(kept.read_text())
+    def scoring_frames(self) -> list[TruePicture]:
+        fps, _, first = SEQUENCES[self.sequence.name]
+        sampling = Sampling(self.every, first / fps, math.inf)
+        return list(true_pictures(self.sequence / "gt.txt", None, sampling))
 
-
-def ablation(
-    task: Task, start: Path, rows: list[str], seeds: int, steps: int
-) -> Iterator[list[Any]]:
-    prefix, baseline = task.sequence.name, None
-    for title in rows:
-        config, translated = ROWS[title]
-        source: dict[str, Any] = {"source": task.source}
-        if translated:
-            source = {"intermediate": task.work / f"{prefix}-intermediate"}
-            if not (source["intermediate"] / "labels.json").exists():
-                i2vcli.translate(
-                    source["intermediate"], source=task.source, translator="colour", **task.footage
-                )
-        scores = []
-        for seed in range(seeds):
-            name = f"{prefix}-{config}{'-inter' * translated}-{steps}-{seed}"
-            settings = {"init": str(start), "steps": steps, "seed": seed, "crop": 192, **source}
-            scores.append(
-                task.precision(task.trained(name, CONFIGS / f"{config}.yaml", **settings))[0]
+    def precision(self, run: Path, *, on_voc: bool = False) -> float:
+        truth = "voc" if on_voc else f"{self.sequence.name}-{self.every}"
+        if not (kept := self.work / "scores" / f"{run.name}-on-{truth}.json").exists():
+            options = {"runtime": "torch", "min_score": LEAST_SCORE}
+            detector = build_detector(str(run), None, "auto", options=options)
+            everything = Sampling(1, 0, math.inf)
+            pictures = (
+                true_pictures(self.source, None, everything) if on_voc else self.scoring_frames()
             )
+            kept.parent.mkdir(exist_ok=True)
+            kept.write_text(json.dumps(score_detector(detector, pictures, {})["person"]))
+        return json.loads(kept.read_text())["AP50 VOC"]
+
+    def start(self, steps: int) -> tuple[str, float, float]:
+        settings = {"base": "source-only", "source": self.source, "steps": steps, **START}
+        run = self.trained(f"start-{steps}", **settings)
+        return f"{steps:,}", self.precision(run, on_voc=True), self.precision(run)
+
+    def intermediate(self) -> Path:
+        folder = self.work / f"{self.sequence.name}-intermediate"
+        if not (folder / "labels.json").exists():
+            i2vcli.translate(folder, source=self.source, translator="colour", **self.footage)
+        return folder
+
+    def adapted(self, title: str, start: Path, steps: int, seed: int) -> float:
+        config, translated = ROWS[title]
+        source = {"intermediate": self.intermediate()} if translated else {"source": self.source}
+        kind = "true-labels" if title == CEILING else config + "-intermediate" * translated
+        name = f"{self.sequence.name}-{start.name}-{kind}-{steps}-{seed}"
+        settings = {"init": str(start), "steps": steps, "seed": seed, **ADAPTING, **source}
+        truthful = mock.patch("i2v_plugins.adapters.self_train.tracked", self._true_labels)
+        with truthful if title == CEILING else nullcontext():
+            return self.precision(self.trained(name, CONFIGS / f"{config}.yaml", **settings))
+
+    def _true_labels(self, footage: Footage, *_: object) -> PseudoLabels:
+        """No pseudo-label can be better, so this shows what self-training could gain at most."""
+        numbers, sampling = footage.numbers(0), Sampling(1, 0, self.footage["end"])
+        rows = [
+            (numbers[true.frame.index], -int(ignored), *box / (true.frame.size * 2))
+            for true in true_pictures(self.sequence / "gt.txt", None, sampling)
+            if true.frame.index in numbers
+            for box, ignored in zip(true.boxes, true.ignored, strict=True)
+        ]
+        return PseudoLabels(classes=["person"], rows=rows)
+
+
+def ablation(task: Task, pool: Executor, arguments: Any) -> Iterator[list[Any]]:
+    start, baseline = task.work / f"start-{arguments.start_steps[-1]}", None
+    if any(ROWS[title][1] for title in arguments.rows):
+        task.intermediate()
+    runs = {
+        title: [
+            pool.submit(task.adapted, title, start, arguments.steps, seed)
+            for seed in range(arguments.seeds)
+        ]
+        for title in arguments.rows
+    }
+    for title, futures in runs.items():
+        scores = [future.result() for future in futures]
         baseline = baseline or np.mean(scores)
         each = ", ".join(f"{score:.1f}" for score in scores)
         yield [title, float(np.mean(scores)), each, f"{np.mean(scores) - baseline:+.1f}"]
 
 
+def student(task: Task, steps: int) -> Iterator[list[Any]]:
+    run, pictures = (
+        task.trained(f"{task.sequence.name}-student", steps=steps),
+        task.scoring_frames(),
+    )
+    minutes = int((run / "seconds.txt").read_text()) / 60
+    for name, source in {"teacher": None, f"student, after {minutes:.0f} min": str(run)}.items():
+        detector = build_detector(source, None, "cpu", options={"min_score": LEAST_SCORE})
+        started = time.perf_counter()
+        score = score_detector(detector, pictures, {})["person"]["AP50 VOC"]
+        yield [name, score, round(1000 * (time.perf_counter() - started) / len(pictures))]
+
+
 def main() -> None:
     options = parser(__doc__)
-    options.add_argument("--sequence", choices=SEQUENCES, default="PETS09-S2L1")
+    options.add_argument("--sequence", choices=SEQUENCES, default="MOT16-11")
     options.add_argument("--parts", nargs="+", default=["start", "ablation", "student"])
     options.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS))
-    options.add_argument("--seeds", type=int, default=2)
-    options.add_argument("--start-steps", type=int, default=2600)
-    options.add_argument("--steps", type=int, default=80)
-    options.add_argument("--student-steps", type=int, default=600)
-    options.add_argument("--every", type=int, default=10, help="score every Nth frame")
+    options.add_argument("--seeds", type=int, default=3)
+    options.add_argument(
+        "--start-steps", nargs="+", type=int, default=[2000, 4000], help="the last is adapted"
+    )
+    options.add_argument("--steps", type=int, default=300)
+    options.add_argument("--student-steps", type=int, default=700)
+    options.add_argument("--every", type=int, default=2, help="score every Nth frame")
+    options.add_argument("--jobs", type=int, default=1, help="runs at a time")
     arguments = options.parse_args()
     logging.getLogger("i2v").setLevel(logging.ERROR)
     source = unpacked(arguments.data / "images/voc2007-subset.tar", arguments.work)
     sequence = arguments.data / "videos" / arguments.sequence
     task = Task(arguments.work / "adaptation", source, sequence, arguments.every)
-    if {"start", "ablation"} & set(arguments.parts):
-        start = task.trained(
-            "start", base="source-only", source=source, steps=arguments.start_steps
-        )
-    if "start" in arguments.parts:
-        scores = (task.precision(start, on_voc=True)[0], task.precision(start)[0])
-        table(("detector", "VOC val AP", "target AP"), [("source-trained start", *scores)])
-    if "ablation" in arguments.parts:
-        rows = ablation(task, start, arguments.rows, arguments.seeds, arguments.steps)
-        table(("method", "target AP", "each seed", "against the first row"), rows)
+    with ProcessPoolExecutor(arguments.jobs) as pool:
+        if "start" in arguments.parts:
+            rows = pool.map(task.start, arguments.start_steps)
+            table(("steps on VOC", "VOC val AP", "target AP"), rows)
+        if "ablation" in arguments.parts:
+            header = ("method", "target AP", "each seed", "against the first row")
+            table(header, ablation(task, pool, arguments))
     if "student" in arguments.parts:
-        student = task.trained(f"{sequence.name}-student", steps=arguments.student_steps)
-        minutes = int((student / "cpu-seconds.txt").read_text()) / 60
-        scored = {
-            "teacher (the default detector)": None,
-            f"student, {minutes:.0f} CPU min": student,
-        }
-        figures = ((name, *task.precision(run, runtime="auto")) for name, run in scored.items())
-        header = ("detector", "target AP", "CPU ms a frame")
-        table(header, ((name, score, round(1000 * s)) for name, score, s in figures))
+        table(("detector", "target AP", "ms a frame"), student(task, arguments.student_steps))
 
 
 if __name__ == "__main__":

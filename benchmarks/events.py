@@ -9,7 +9,7 @@ from common import HERE, parser, table
 import i2vcli
 from i2vcli.documents import read_yaml
 from i2vcli.graph.boxes import centres, sides
-from i2vcli.graph.model import Relation, SceneGraph
+from i2vcli.graph.model import Relation, SceneGraph, seen_at
 
 
 def cast(actor: str, actors: dict[str, list[str]], graph: SceneGraph) -> set[int]:
@@ -19,8 +19,8 @@ def cast(actor: str, actors: dict[str, list[str]], graph: SceneGraph) -> set[int
         return {track.id for track in tracks}
     seconds, x, y = map(float, point)
     frame, place = round(seconds * graph.video.fps), (x * graph.video.width, y * graph.video.height)
-    boxes = np.array([track.boxes_in(frame, frame + 1)[0] for track in tracks]).reshape(-1, 4)
-    off_centre = np.nan_to_num(np.abs((centres(boxes) - place) / sides(boxes)).max(axis=1), nan=9)
+    tracks, boxes = seen_at(tracks, frame)
+    off_centre = np.abs((centres(boxes) - place) / sides(boxes)).max(axis=1)
     return {tracks[off_centre.argmin()].id} if off_centre.min(initial=9) < 0.6 else set()
 
 

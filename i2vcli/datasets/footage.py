@@ -68,6 +68,10 @@ class Footage:
     clips: list[Clip]
     frames: list[TargetFrame]
 
+    def numbers(self, clip: int) -> dict[int, int]:
+        """For each frame that was sampled from this clip, by its index: its place in `frames`."""
+        return {frame.index: n for n, frame in enumerate(self.frames) if frame.clip == clip}
+
 
 def spread(items: Sequence[Item], count: int) -> list[Item]:
     count = min(count, len(items))

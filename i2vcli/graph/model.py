@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import compress
 from statistics import mode
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
@@ -152,6 +153,14 @@ class Track(_Part):
         return cls(frames=(start, end), boxes=dense, **fields)
 
 
+def seen_at(tracks: Iterable[Track], frame: int) -> tuple[list[Track], Array]:
+    """The tracks that have a box in this frame, and those boxes (N, 4)."""
+    there = [track for track in tracks if track.frames[0] <= frame < track.frames[1]]
+    boxes = np.array([track.boxes[frame - track.frames[0]] for track in there]).reshape(-1, 4)
+    seen = ~np.isnan(boxes[:, 0])
+    return list(compress(there, seen)), boxes[seen]
+
+
 class Evidence(_Part):
     fact: str
     frames: FrameRange
@@ -221,10 +230,10 @@ class SceneGraph(_Part):
     def at(self, seconds: float) -> "Moment":
         """The frame that is shown then, with its boxes and relations. Outside the video, none."""
         frame = int(np.searchsorted(self.video.frame_times(), seconds + 1e-6, side="right")) - 1
-        boxes = {track.id: track.boxes_in(frame, frame + 1)[0] for track in self.objects}
+        tracks, boxes = seen_at(self.objects, frame)
         return Moment(
             frame,
-            {id: box for id, box in boxes.items() if not np.isnan(box[0])},
+            {track.id: box for track, box in zip(tracks, boxes, strict=True)},
             [r for r in self.relations if r.frames[0] <= frame < r.frames[1]],
         )
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from i2vcli.backends import Detections
-from i2vcli.graph.model import SceneGraph, Track, VideoInfo
+from i2vcli.graph.model import SceneGraph, Track, VideoInfo, seen_at
 from i2vcli.video.frame import Frame
 
 
@@ -18,10 +18,7 @@ class GivenBoxes:
         self.tracks = tracks
 
     def detect(self, frame: Frame) -> Detections:
-        at = frame.index
-        rows = [t.boxes[at - t.frames[0]] for t in self.tracks if t.frames[0] <= at < t.frames[1]]
-        boxes = np.array(rows).reshape(-1, 4)
-        boxes = boxes[~np.isnan(boxes[:, 0])]
+        _, boxes = seen_at(self.tracks, frame.index)
         return Detections(boxes, np.ones(len(boxes)), np.zeros(len(boxes), int))
 
 

@@ -8,15 +8,16 @@ from typing import Any
 import numpy as np
 
 from i2vcli import backends
-from i2vcli.backends import Detections, Detector
-from i2vcli.datasets.classes import naming
+from i2vcli.backends import Detector
 from i2vcli.datasets.footage import spread
 from i2vcli.errors import I2VError
 from i2vcli.graph.boxes import Array, iou
+from i2vcli.graph.model import seen_at
 from i2vcli.pipeline.detectors import build_detector
 from i2vcli.training.adapt import AdaptJob
 from i2vcli.training.runs import store_report
 from i2vcli.training.sheets import save_sheet
+from i2vcli.training.watched import Watched
 from i2vcli.video.frame import Frame, size_with_short_side
 from i2vcli.video.render import draw_box
 
@@ -28,29 +29,13 @@ COLLAPSE_FACTOR = 8.0
 SOME, FLOOD = 0.5, 20.0  # Objects per frame: below the first a count is noise; the second is many.
 
 
-class _Watched:
-    """A detector that is held to the run's classes, and whose confident finds are kept."""
-
-    def __init__(self, detector: Detector, classes: list[str]) -> None:
-        self.labels, self._detector = detector.labels, detector
-        self.even_score = getattr(detector, "even_score", 0.5)
-        self._wanted = np.array([bool(name) for name in map(naming(classes, {}), self.labels)])
-        self.sure: dict[int, Detections] = {}
-
-    def detect(self, frame: Frame) -> Detections:
-        found = self._detector.detect(frame)
-        found = found[self._wanted[found.classes]]
-        self.sure[frame.index] = found[found.scores >= self.even_score]
-        return found
-
-
-def _counted(job: AdaptJob, watched: _Watched) -> tuple[float, list[Array]]:
+def _counted(job: AdaptJob, watched: Watched) -> tuple[float, list[Array]]:
     counts, pictures = [], []
     for target in spread(job.footage.frames, COUNTED_FRAMES):
         frame = Frame.of(target.pixels())
         frame.size = size_with_short_side(frame.size, 400)
         watched.detect(frame)
-        found, pixels = watched.sure[frame.index], frame.rgb().copy()
+        found, pixels = watched.likely[frame.index], frame.rgb().copy()
         for box, label, score in zip(found.boxes, found.classes, found.scores, strict=True):
             draw_box(pixels, box, f"{watched.labels[label]} {score:.2f}", int(label))
         counts.append(len(found.scores))
@@ -58,16 +43,16 @@ def _counted(job: AdaptJob, watched: _Watched) -> tuple[float, list[Array]]:
     return round(float(np.mean(counts)), 2), spread(pictures, SHOWN_FRAMES)
 
 
-def _stability(job: AdaptJob, watched: _Watched) -> dict[str, float]:
+def _stability(job: AdaptJob, watched: Watched) -> dict[str, float]:
     clip = max(job.footage.clips, key=lambda clip: clip.end_s - clip.start_s)
     clip = replace(clip, end_s=min(clip.end_s, clip.start_s + job.settings.report_s))
-    watched.sure = {}
+    watched.likely = {}
     tracks = backends.create("trackers", "flow").track(clip.frames(), watched).objects
     on_track: list[bool] = []
-    for index, found in watched.sure.items():
-        boxes = np.array([track.boxes_in(index, index + 1)[0] for track in tracks]).reshape(-1, 4)
+    for index, found in watched.likely.items():
+        _, boxes = seen_at(tracks, index)
         on_track += [any(overlaps >= 0.5) for overlaps in iou(found.boxes[:, None], boxes)]
-    frames = max(watched.sure) + 1 - min(watched.sure)
+    frames = max(watched.likely) + 1 - min(watched.likely)
     lengths = [track.visible.sum() / frames * (clip.end_s - clip.start_s) for track in tracks]
     return {
         "tracks": len(tracks),
@@ -86,7 +71,7 @@ def write_report(job: AdaptJob, detectors: Mapping[str, Detector]) -> dict[str, 
         log.warning(f"the report lacks the default detector: {error}")
     rows, sheet = {}, {}
     for name, detector in compared.items():
-        watched = _Watched(detector, job.classes)
+        watched = Watched(detector, job.classes)
         count, sheet[name] = _counted(job, watched)
         rows[name] = {PER_FRAME: count} | (
             _stability(job, watched) if job.settings.report_s else {}

@@ -10,16 +10,16 @@ import numpy as np
 from pydantic import BaseModel
 
 from i2vcli import backends
-from i2vcli.backends import Detections, Detector, Tracking
+from i2vcli.backends import Detector, Tracking
 from i2vcli.datasets.classes import naming
 from i2vcli.datasets.footage import Clip, Footage
 from i2vcli.files import read_json, write_text
 from i2vcli.graph.boxes import Array, iou
-from i2vcli.graph.model import Track
+from i2vcli.graph.model import Track, seen_at
 from i2vcli.graph.sources import understood
 from i2vcli.progress import progress
+from i2vcli.training.watched import Watched
 from i2vcli.video.decode import Video
-from i2vcli.video.frame import Frame
 
 log = logging.getLogger("i2v")
 # The tracker is told that the odds are this many times better, so that it keeps doubtful tracks.
@@ -54,25 +54,6 @@ def stored(path: Path, make: Callable[[], PseudoLabels]) -> PseudoLabels:
     return labels
 
 
-class _Lenient:
-    def __init__(self, detector: Detector) -> None:
-        self.labels, self._detector = detector.labels, detector
-        even = getattr(detector, "even_score", 0.5)
-        self.even_score = even / (even + LENIENCE * (1 - even))
-
-        self.seen: dict[int, Detections] = {}
-
-    def detect(self, frame: Frame) -> Detections:
-        found = self._detector.detect(frame)
-        self.seen[frame.index] = found[found.scores >= self.even_score]
-        return found
-
-    def near(self, index: int) -> Iterator[tuple[str, Array]]:
-        """What might be an object, in the nearest keyframe."""
-        found = self.seen[min(self.seen, key=lambda keyframe: abs(keyframe - index))]
-        return zip((self.labels[number] for number in found.classes), found.boxes, strict=True)
-
-
 def _lasting(tracking: Tracking, clip: Clip) -> Iterator[Track]:
     """Not the flickers. In a very short shot, half of it is long enough."""
     fps = Video(clip.path, clip.fps).fps
@@ -83,15 +64,15 @@ def _lasting(tracking: Tracking, clip: Clip) -> Iterator[Track]:
             yield track
 
 
-def _boxes(index: int, tracks: list[Track], lenient: _Lenient) -> Iterator[tuple[str, bool, Array]]:
+def _boxes(index: int, tracks: list[Track], watched: Watched) -> Iterator[tuple[str, bool, Array]]:
     """Label, sureness and box. Teaching a missed object as background does the most harm."""
-    boxes = np.array([track.boxes_in(index, index + 1)[0] for track in tracks]).reshape(-1, 4)
+    tracks, boxes = seen_at(tracks, index)
     for track, box in zip(tracks, boxes, strict=True):
-        if not np.isnan(box[0]):
-            yield track.label, track.score >= SURE_TRACK, box
-    for label, box in lenient.near(index):
+        yield track.label, track.score >= SURE_TRACK, box
+    nearest = watched.likely[min(watched.likely, key=lambda keyframe: abs(keyframe - index))]
+    for number, box in zip(nearest.classes, nearest.boxes, strict=True):
         if not (iou(box, boxes) > ON_A_TRACK_IOU).any():
-            yield label, False, box
+            yield watched.labels[number], False, box
 
 
 def tracked(footage: Footage, detector: Detector, classes: Sequence[str] | None) -> PseudoLabels:
@@ -101,14 +82,13 @@ def tracked(footage: Footage, detector: Detector, classes: Sequence[str] | None)
     class_of = naming(classes or detector.labels, {})
     with progress("Labelling the footage", len(footage.clips)) as done:
         for number, clip in enumerate(footage.clips):
-            lenient = _Lenient(detector)
-            tracks = list(_lasting(tracker.track(clip.frames(), lenient), clip))
-            for n, frame in enumerate(footage.frames):
-                for label, sure, box in (
-                    _boxes(frame.index, tracks, lenient) if frame.clip == number else ()
-                ):
+            watched = Watched(detector, None, LENIENCE)
+            tracks = list(_lasting(tracker.track(clip.frames(), watched), clip))
+            for index, n in footage.numbers(number).items():
+                extent = footage.frames[n].video_size * 2
+                for label, sure, box in _boxes(index, tracks, watched):
                     if name := class_of(label):
-                        found.append((n, name if sure else None, box / (frame.video_size * 2)))
+                        found.append((n, name if sure else None, box / extent))
             done(number + 1)
     names = list(classes or sorted({name for _, name, _ in found if name}))
     rows = [(n, names.index(name) if name else -1, *box.round(4)) for n, name, box in found]
@@ -118,11 +98,13 @@ def tracked(footage: Footage, detector: Detector, classes: Sequence[str] | None)
 def thresholded(footage: Footage, detector: Detector, min_score: float) -> PseudoLabels:
     """Each frame on its own: what self-training on still pictures does."""
     rows: list[tuple[Any, ...]] = []
-    with progress("Labelling the footage", len(footage.frames)) as done:
-        for number, target in enumerate(footage.frames):
-            found = detector.detect(frame := Frame.of(target.pixels()))
-            found = found[found.scores >= min_score]
-            boxes = (found.boxes / (frame.size * 2)).round(4)
-            rows += [(number, label, *box) for label, box in zip(found.classes, boxes, strict=True)]
+    with progress("Labelling the footage", len(footage.clips)) as done:
+        for number, clip in enumerate(footage.clips):
+            numbers = footage.numbers(number)
+            for frame in (frame for frame in clip.frames() if frame.index in numbers):
+                found = detector.detect(frame)
+                found, n = found[found.scores >= min_score], numbers[frame.index]
+                boxes = (found.boxes / (frame.size * 2)).round(4)
+                rows += [(n, label, *box) for label, box in zip(found.classes, boxes, strict=True)]
             done(number + 1)
     return PseudoLabels(classes=list(detector.labels), rows=rows)

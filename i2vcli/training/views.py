@@ -16,6 +16,8 @@ from i2vcli.video.frame import Size, size_with_short_side
 GREY = 114
 # Photographs frame their subjects closely and cameras do not, so stills are mostly shrunk.
 STILL_SCALES, FOOTAGE_SCALES = (0.25, 1.1), (0.8, 1.3)
+# Shrunk, the near objects that a detector is sure of stand in for the far ones that it misses.
+TARGET_SCALES = (0.4, 1.3)
 AT_AN_OBJECT = 0.8  # The share of labelled crops that are aimed at one.
 MIN_SHOWN, MIN_SIDE = 0.4, 3  # A box that is cut to less, or is thinner in pixels, is ignored.
 
@@ -135,7 +137,7 @@ class Sampler:
         """A frame; under `--propagate both`, after the frame before it, in the same window."""
         number = int(random.integers(len(footage.frames)))
         frame = footage.frames[number]
-        scaled = size_with_short_side(frame.video_size, self._short_side(random, FOOTAGE_SCALES))
+        scaled = size_with_short_side(frame.video_size, self._short_side(random, TARGET_SCALES))
         window = random_window(random, scaled, self.crop, np.zeros((0, 2)))
         which = (True, False) if self.settings.propagate == "both" else (False,)
         return [View(window.cut(frame.pixels(previous=p)), window, frame=number) for p in which]

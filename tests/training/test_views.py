@@ -42,6 +42,6 @@ def test_tracking_fills_gaps_and_drops_flickers():
     footage = sample_footage(plan_clips([clip], None, 0, np.inf, 99), 25, 240)
     detector = Unsteady(Unsteady.Options())
     cleaned, plain = tracked(footage, detector, ["person"]), thresholded(footage, detector, 0.7)
-    assert [len(plain.of(frame)[0]) for frame in (25, 48)] == [1, 2]
+    assert [len(plain.of(frame)[0]) for frame in (25, 48)] == [0, 2]
     assert [cleaned.of(frame)[1].tolist() for frame in (25, 48)] == [[0], [-1, 0]]
     assert np.abs(cleaned.of(25)[0] * (400, 240, 400, 240) - (115, 80, 145, 140)).max() < 4

@@ -26,9 +26,7 @@ class SelfTrain(nn.Module):
         burn_in: float = Field(
             0.5, ge=0, lt=1, description="Without --init: the source-only share."
         )
-        # The teacher's labels are right, but it misses half the objects. Taught as background,
-        # those are lost for good, so by default only the source says what is background.
-        background: bool = False
+        background: bool = Field(True, description="Whether the footage teaches background too.")
         weight: float = Field(1.0, ge=0)
 
     def __init__(self, options: Options) -> None:

@@ -28,6 +28,7 @@ from i2v_plugins.detectors.faster_rcnn.lessons import (
 
 PROPOSAL_IOU, DETECTION_IOU = 0.7, 0.4
 TAUGHT_ANCHORS = 256
+SUPPRESSED_TOGETHER = 2400  # Boxes. Each call waits for the GPU, but its cost is quadratic.
 BACKGROUND_LOGIT = 3.0  # An untrained detector finds nothing, and not everything.
 
 
@@ -145,7 +146,9 @@ class FasterRcnn(Network):
         boxes = torch.minimum(boxes.clamp(min=0), _extent(pixels))
         # Near-empty boxes are what makes the regression loss infinite.
         boxes = torch.cat([boxes[:, :2], torch.maximum(boxes[:, 2:], boxes[:, :2] + 2)], dim=1)
-        proposals = _distinct(boxes.view(count, -1, 4), scores, self.shape.proposals)
+        together = max(SUPPRESSED_TOGETHER // self.shape.candidates, 1)
+        groups = zip(boxes.view(count, -1, 4).split(together), scores.split(together), strict=True)
+        proposals = torch.cat([_distinct(*group, self.shape.proposals) for group in groups])
         return maps, pyramid, proposals, (anchors, objectness, offsets)
 
     def _predict(self, maps: dict[int, Tensor], vectors: Tensor) -> tuple[Tensor, Tensor]:
