@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -108,6 +109,25 @@ def replacing(path: Path) -> Iterator[Path]:
             scratch.unlink(missing_ok=True)
     except OSError as error:
         raise I2VError(f"{path}: cannot write: {error.strerror}. Try another place.") from error
+
+
+@contextmanager
+def replacing_together(folder: Path, index: str) -> Iterator[Path]:
+    """A scratch folder, whose files take their places in `folder` only if the block ends well.
+
+    The file `index` says that the others belong together, so it is away while they move.
+    """
+    scratch = folder / ".i2v-next.partial"
+    shutil.rmtree(scratch, ignore_errors=True)
+    try:
+        yield scratch
+        (folder / index).unlink(missing_ok=True)
+        made = [path.relative_to(scratch) for path in scratch.rglob("*") if path.is_file()]
+        for name in sorted(made, key=lambda name: name == Path(index)):
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (scratch / name).replace(folder / name)
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
 
 
 def write_bytes(path: Path, content: bytes) -> None:

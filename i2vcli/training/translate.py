@@ -13,7 +13,7 @@ from i2vcli.datasets.labels import read_labels
 from i2vcli.datasets.pixels import encoded, pixels_of
 from i2vcli.devices import is_main_process
 from i2vcli.errors import UsageError
-from i2vcli.files import write_bytes, write_text
+from i2vcli.files import replacing_together, write_bytes, write_text
 from i2vcli.graph.pictures import CheckedPicture
 from i2vcli.progress import progress
 from i2vcli.training.adapt_settings import TranslateSettings
@@ -52,12 +52,12 @@ def translate(output: str | Path | None, config: str | Path | None = None, **fla
     store_config(settings, folder)
     translator.fit(job)
     if is_main_process():
-        _write_dataset(job, translator)
+        with replacing_together(folder, LABELS) as scratch:
+            _write_dataset(job, translator, scratch)
     return folder
 
 
-def _write_dataset(job: TranslateJob, translator: backends.Translator) -> None:
-    (job.folder / LABELS).unlink(missing_ok=True)  # Written last, it marks the dataset as whole.
+def _write_dataset(job: TranslateJob, translator: backends.Translator, folder: Path) -> None:
     shown, entries = spread(range(len(job.pictures)), SHOWN), []
     footage = [frame.pixels() for frame in spread(job.footage.frames, SHOWN)]
     sheet: dict[str, list[Any]] = {"before": [], "after": [], "footage": footage}
@@ -65,14 +65,14 @@ def _write_dataset(job: TranslateJob, translator: backends.Translator) -> None:
         for number, picture in enumerate(job.pictures):
             before, file = pixels_of(picture), f"pictures/{number:06}.jpg"
             after = translator.translate(before, np.random.default_rng([job.settings.seed, number]))
-            write_bytes(job.folder / file, encoded(after))
+            write_bytes(folder / file, encoded(after))
             entries.append(_entry(picture, file))
             if number in shown:
                 sheet["before"].append(before)
                 sheet["after"].append(after)
             done(number + 1)
-    save_sheet(sheet, job.folder / "before-after.jpg")
-    write_text(job.folder / LABELS, json.dumps({"version": 1, "pictures": entries}))
+    save_sheet(sheet, folder / "before-after.jpg")
+    write_text(folder / LABELS, json.dumps({"version": 1, "pictures": entries}))
 
 
 def _entry(picture: CheckedPicture, file: str) -> dict[str, Any]:

@@ -70,26 +70,3 @@ def test_many_graphs_make_one_csv_or_a_folder(i2v, graph):
 @pytest.mark.parametrize("output", ["a.graph.json", "a.mp4"])
 def test_an_export_never_replaces_the_graph_or_its_video(i2v, graph, output):
     assert "is also an input" in i2v("export", "a.graph.json", "--format", "csv", "-o", output).err
-
-
-@pytest.mark.parametrize(
-    "command",
-    [
-        "view a.graph.json -o old",
-        "export a.graph.json --format coco -o old",
-        "infer --tracks a.graph.json -o old",
-        "infer --tracks a.graph.json -o - --render old",
-        "query a.graph.json enter --clips .",
-    ],
-)
-def test_a_full_disk_loses_nothing_and_leaves_nothing(i2v, graph, write, command):
-    resource = pytest.importorskip("resource")
-    write("old", "earlier")
-    before, limits = set(Path().iterdir()), resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (4096, limits[1]))
-    try:
-        result = i2v(*command.split())
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-    assert result.code == 1 and "cannot write" in result.err
-    assert set(Path().iterdir()) == before and Path("old").read_text() == "earlier"

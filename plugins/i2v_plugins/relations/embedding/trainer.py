@@ -28,7 +28,7 @@ from i2v_plugins.relations.embedding.networks import EMBEDDING, DynamicModel, St
 from i2v_plugins.relations.embedding.sequences import sampled_lessons, simulated_lessons
 from i2v_plugins.relations.embedding.windows import SEQUENCE_LENGTH
 from i2v_plugins.relations.embedding.words import encode
-from i2vcli.files import write_bytes, write_text
+from i2vcli.files import replacing_together, write_bytes, write_text
 from i2vcli.graph.boxes import Array
 from i2vcli.rcb.simulation import random_scenes
 from i2vcli.rcb.vocabulary import own_label
@@ -48,7 +48,7 @@ _CAST = (
 
 
 def train_run(job: SggJob) -> dict[str, Any]:
-    settings, folder = job.settings, job.folder / "model"
+    settings = job.settings
     labels = sorted({label for picture in job.pictures for label in picture.labels})
     written = {predicate for picture in job.pictures for _, predicate, _ in picture.relations}
     # The rules' own words are stored too, so that ordinary use never has to encode one.
@@ -85,14 +85,16 @@ def train_run(job: SggJob) -> dict[str, Any]:
         detector_side=side,
         look_size=examples.looks.shape[-1],
     )
-    _export_static(static, card, words, backbone, folder)
+    with replacing_together(job.folder / "model", files.CARD) as folder:
+        _export_static(static, card, words, backbone, folder)
+        skipped = _train_dynamic(job, card, folder) if settings.dynamic_steps else {}
     held_out = examples.holds[examples.held_out]
     right = held_out[np.arange(len(held_out)), chances[examples.held_out].argmax(axis=1)]
     report = {
         "faults": dict(job.faults),
         "held-out relations": int(held_out.sum()),
         "held-out accuracy": round(100 * right.sum() / max(held_out.sum(), 1), 2),
-        "skipped rules": _train_dynamic(job, card) if settings.dynamic_steps else {},
+        "skipped rules": skipped,
     }
     store_report(report, job.folder)
     return report
@@ -185,14 +187,13 @@ def _export_static(
         files.LANGUAGE: to_onnx(model.language, {"words": torch.rand(4, size)}, free_axes=[0]),
         files.WORDS: save({"vectors": np.array(list(words.values()))}),
     } | ({files.BACKBONE: backbone} if backbone else {})
-    (folder / files.CARD).unlink(missing_ok=True)  # Without its card, a mixed folder is refused.
     for name, content in parts.items():
         write_bytes(folder / name, content)
     write_text(folder / files.CARD, card.model_dump_json())
 
 
-def _train_dynamic(job: SggJob, card: Card) -> dict[str, str]:
-    settings, folder = job.settings, job.folder / "model"
+def _train_dynamic(job: SggJob, card: Card, folder: Path) -> dict[str, str]:
+    settings = job.settings
     static = EmbeddingModel(EmbeddingModel.Options(model=folder))
     if settings.dynamic_from == "sampled" or (settings.dynamic_from == "auto" and job.footage):
         footage = job.footage or [random_scenes(_CAST, SIMULATED_SCENES, settings.seed)]
