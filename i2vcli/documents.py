@@ -166,10 +166,11 @@ class _Builder:
         return I2VError(f"{self.document.path}:{event.start_mark.line + 1}: {cause}")
 
 
-def read_yaml(path: Path) -> Document:
+def read_yaml(path: Path, *, shipped: bool = False) -> Document:
+    """Our own files go through libyaml, which is 20 times as fast but scans as YAML 1.1 does."""
     document = Document(path)
     try:
-        stream = YAML(typ="safe", pure=True).parse(read_text(path, MAX_BYTES))
+        stream = YAML(typ="safe", pure=not shipped).parse(read_text(path, MAX_BYTES))
         builder = _Builder(document, stream)
         for event in stream:
             if isinstance(event, events.NodeEvent):

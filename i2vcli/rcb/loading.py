@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Collection, Iterator, Sequence
 from difflib import get_close_matches
-from functools import cache
+from functools import cache, partial
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Any
@@ -26,7 +26,7 @@ MAX_RULES = 20_000
 # Keys from a rule down to a built-in fact, through the rules between. Matching recurses so deep.
 MAX_DEPTH = 120
 MAX_FAULTS = 200
-_shipped_yaml = cache(read_yaml)
+_shipped_yaml = cache(partial(read_yaml, shipped=True))
 
 
 def load_rules(

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from functools import cache, cached_property
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 from i2vcli.documents import Strict, read_yaml
 from i2vcli.graph.model import Relation, SceneGraph
@@ -61,9 +62,13 @@ class Vocabulary(Strict):
         return spelled[:TOP]
 
 
+def word_file(name: str) -> Any:
+    return read_yaml(SHIPPED / "vocabularies" / f"{name}.yaml", shipped=True).data
+
+
 @cache
 def vocabulary(name: str) -> Vocabulary:
-    return Vocabulary.model_validate(read_yaml(SHIPPED / "vocabularies" / f"{name}.yaml").data)
+    return Vocabulary.model_validate(word_file(name))
 
 
 def vocabulary_of(labels: Collection[str], predicates: Collection[str]) -> Vocabulary | None:
@@ -83,7 +88,7 @@ def default_labels() -> list[str]:
 
 @cache
 def _synonyms() -> dict[str, str]:
-    listed = read_yaml(SHIPPED / "vocabularies" / "labels.yaml").data
+    listed = word_file("labels")
     return {canonical(other): ours for ours, others in listed.items() for other in others.split()}
 
 

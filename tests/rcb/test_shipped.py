@@ -1,9 +1,10 @@
 import pytest
 
 import i2vcli
+from i2vcli.documents import read_yaml
 from i2vcli.rcb.loading import load_rules
 from i2vcli.rcb.simulation import random_scenes
-from i2vcli.rcb.vocabulary import vocabulary
+from i2vcli.rcb.vocabulary import SHIPPED, vocabulary
 
 BASE = load_rules()
 SHOWN = BASE.shown(all_relations=True)
@@ -12,6 +13,13 @@ SHOWN = BASE.shown(all_relations=True)
 def test_the_shipped_examples_pass(i2v):
     result = i2v("rules", "test")
     assert result.code == 0, result.err
+
+
+def test_libyaml_reads_the_shipped_files_as_users_files_are_read():
+    files = list(SHIPPED.rglob("*.yaml"))
+    assert len(files) > 9 and [read_yaml(f, shipped=True) for f in files] == list(
+        map(read_yaml, files)
+    )
 
 
 def test_every_family_has_a_positive_and_a_negative_example():

@@ -10,13 +10,12 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, NoReturn
 
-from i2vcli.documents import read_yaml
 from i2vcli.errors import I2VError, first_line
 from i2vcli.files import read_text
 from i2vcli.graph.sources import understood
 from i2vcli.names import canonical
 from i2vcli.rcb.mining.patterns import History, Span
-from i2vcli.rcb.vocabulary import SHIPPED
+from i2vcli.rcb.vocabulary import word_file
 
 GRAPHS = "object_bbox_and_relationship.pkl"
 _FILLERS = r"\b(someone is|something|somewhere|some|their|the|an?)\b"
@@ -75,7 +74,7 @@ def read_action_genome(file: Path) -> Iterator[History]:
     except Exception as error:  # A damaged pickle can raise nearly anything.
         raise I2VError(f"{file}: cannot be read: {first_line(error)}. Give {GRAPHS}.") from error
     actions, wordings = _charades(file.parent)
-    facts = read_yaml(SHIPPED / "vocabularies" / "action-genome.yaml").data
+    facts = word_file("action-genome")
     contacts: dict[str, dict[str, dict[int, list[str]]]] = defaultdict(lambda: defaultdict(dict))
     with understood(file, f"Action Genome's {GRAPHS}"):
         for key, objects in frames.items():

@@ -5,10 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from i2vcli.backends import Optionless
-from i2vcli.documents import read_yaml
 from i2vcli.files import first_file, read_json
 from i2vcli.graph.pictures import LabelledPicture, Split, Thing
-from i2vcli.rcb.vocabulary import SHIPPED
+from i2vcli.rcb.vocabulary import word_file
 
 
 class VrdReader(Optionless):
@@ -24,7 +23,7 @@ class VrdReader(Optionless):
 
     def read(self, data: Any, path: Path, split: Split) -> Iterator[LabelledPicture]:
         labels = dict(enumerate(read_json(path.with_name("objects.json"))))
-        ours = read_yaml(SHIPPED / "vocabularies" / "vrd.yaml").data
+        ours = word_file("vrd")
         listed = read_json(path.with_name("predicates.json"))
         predicates = {index: ours.get(name, name) for index, name in enumerate(listed)}
 
