@@ -12,13 +12,13 @@ import i2vcli
 from i2vcli.evaluation.tracking import tracking_scores
 from i2vcli.evaluation.tracking_report import count_sequence
 from i2vcli.graph.mot import read_mot, read_mot_rows
-from i2vcli.pipeline.settings import PRESETS
+from i2vcli.pipeline.settings import PRESETS, Preset
 
 Stretches = dict[str, tuple[int, int]]
 # TUD-Stadtmitte has no scoring frames: all of it was used for tuning.
 SCORING = {"TUD-Stadtmitte": (0, 179), "PETS09-S2L1": (450, 795), "MOT16-11": (600, 900)}
 TUNING = {"TUD-Stadtmitte": (0, 179), "PETS09-S2L1": (0, 400), "MOT16-11": (0, 500)}
-CURVE = [(size, gap_s) for size in (416, 512, 640) for gap_s in (1.0, 0.5)]
+OTHERS = [Preset(512, 0.5, 0.6), Preset(640, 0.5, 0.9)]
 
 
 def shortened(stretches: Stretches, most: int) -> Stretches:
@@ -26,16 +26,16 @@ def shortened(stretches: Stretches, most: int) -> Stretches:
 
 
 def with_i2v(videos: Path, stretches: Stretches, **settings: Any) -> tuple[list[Any], float]:
-    """The graphs, and the CPU seconds that each second of video took."""
+    """The graphs, and the seconds that each second of video took."""
     pipeline, graphs, length_s = i2vcli.Pipeline(**settings), [], 0.0
     assert pipeline.detector
-    started = time.process_time()
+    started = time.perf_counter()
     for name, (first, end) in stretches.items():
         fps = read_mot(videos / name / "gt.txt").video.fps
         pipeline.settings.start, pipeline.settings.end = first / fps, end / fps
         graphs.append(pipeline.infer(videos / name / f"{name}.mp4"))
         length_s += (end - first) / fps
-    return graphs, (time.process_time() - started) / length_s
+    return graphs, (time.perf_counter() - started) / length_s
 
 
 def with_baseline(
@@ -59,25 +59,28 @@ def scored(videos: Path, stretches: Stretches, tracks: list[Any]) -> list[dict[s
     return [tracking_scores(some) for some in (*([one] for one in counts), counts)]
 
 
-def plot_curve(videos: Path, stretches: Stretches, path: Path) -> Iterator[list[Any]]:
+def plot_curve(
+    videos: Path, stretches: Stretches, baseline: list[Any] | None, path: Path
+) -> Iterator[list[Any]]:
     figure = Figure(figsize=(6.5, 3.8), layout="tight")
     axes, names = figure.subplots(), {values: name for name, values in PRESETS.items()}
-    for size, gap_s in CURVE:
-        options = {"detector_options": {"size": size}, "tracker_options": {"gap_s": gap_s}}
+    if baseline:
+        scores = [one["HOTA"] for one in scored(videos, stretches, baseline)]
+        axes.axhline(scores[-1], color="grey", linestyle="--", label="the baseline")
+        axes.legend(loc="lower right")
+        yield ["baseline", *scores, ""]
+    for point in sorted([*names, *OTHERS], key=lambda point: point.budget or point.size):
+        pace = {"gap_s": point.gap_s, "budget": point.budget}
+        options = {"detector_options": {"size": point.size}, "tracker_options": pace}
         graphs, cost = with_i2v(videos, stretches, **options)
-        hota, name = scored(videos, stretches, graphs)[-1]["HOTA"], names.get((size, gap_s), "")
-        axes.scatter(cost, hota, color="C3" if name else "C0")
-        axes.annotate(
-            f"{name}\n{size} px, {gap_s:g} s",
-            (cost, hota),
-            (0, 5),
-            textcoords="offset points",
-            ha="center",
-            size=8,
-        )
-        yield [size, f"{gap_s:g}", name, hota, cost]
-    axes.set(xlabel="CPU seconds for each second of video", ylabel="HOTA", xscale="log")
+        scores = [one["HOTA"] for one in scored(videos, stretches, graphs)]
+        title = f"{names.get(point, '')}\n{point.size} px, {point.budget or 'no budget'}".strip()
+        axes.scatter(cost, scores[-1], color="C3" if point in names else "C0")
+        place = {"xytext": (0, 5), "textcoords": "offset points", "ha": "center"}
+        axes.annotate(title, (cost, scores[-1]), size=8, **place)
+        yield [title.replace("\n", ": "), *scores, f"{cost:.2f}"]
     axes.margins(0.15)
+    axes.set(xlabel="seconds for each second of video", ylabel="HOTA", xlim=(0, None))
     figure.savefig(path)
 
 
@@ -90,15 +93,20 @@ def main() -> None:
     options.add_argument("--curve", type=Path, help="instead, plot speed against accuracy here")
     arguments = options.parse_args()
     videos = arguments.data / "videos"
+    stretches = shortened(TUNING if arguments.curve else SCORING, arguments.frames)
+
+    def baseline(size: str) -> list[Any]:
+        work = arguments.work / "tracking"
+        return list(with_baseline(videos, stretches, size, arguments.baseline_python, work))
+
     if arguments.curve:
-        rows = plot_curve(videos, shortened(TUNING, arguments.frames), arguments.curve)
-        return table(("size", "gap, s", "preset", "HOTA", "CPU s a second"), rows)
-    stretches = shortened(SCORING, arguments.frames)
+        tracks = baseline("default") if arguments.baseline_python else None
+        rows = plot_curve(videos, stretches, tracks, arguments.curve)
+        return table(("HOTA", *stretches, "pooled", "s a second"), rows)
 
     def methods() -> Iterator[tuple[str, list[Any]]]:
-        for size in arguments.sizes if (python := arguments.baseline_python) else ():
-            work = arguments.work / "tracking"
-            yield f"baseline, {size}", list(with_baseline(videos, stretches, size, python, work))
+        for size in arguments.sizes if arguments.baseline_python else ():
+            yield f"baseline, {size}", baseline(size)
         for preset in arguments.presets:
             yield preset, with_i2v(videos, stretches, preset=preset)[0]
 

@@ -62,19 +62,37 @@ class Detections:
     def __getitem__(self, chosen: Array) -> Detections:
         return Detections(self.boxes[chosen], self.scores[chosen], self.classes[chosen])
 
+    @classmethod
+    def joined(cls, parts: Iterable[Detections]) -> Detections:
+        import numpy as np
+
+        return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
+
 
 class Detector(Protocol):
     """Finds objects in one frame.
 
     It may also have `even_score`, the score at which a box is right half the time (default 0.5),
     `batch_size` with `detect_batch(frames)`, and a static `claims(source: str) -> bool`, to take
-    `--detector SOURCE`.
+    `--detector SOURCE`. With `claims_last = True`, it is asked after the others.
     """
 
     @property
     def labels(self) -> Sequence[str]: ...
 
     def detect(self, frame: Frame) -> Detections: ...
+
+
+class WindowDetector(Detector, Protocol):
+    """A slow detector whose cost falls with its input. The tracker spends a budget on it."""
+
+    takes_windows: bool
+
+    def detect_window(self, frame: Frame, window: Array, pixels: float) -> Detections:
+        """Looks only in the box `window`, which is in fractions of the frame.
+
+        It scales that part to `pixels` times as many pixels as it gives a whole frame.
+        """
 
 
 @dataclass
@@ -198,8 +216,9 @@ def detector_for(source: str) -> str:
     """The plugin of this name, or else the one that claims this model name, folder or file."""
     if source in installed("detectors"):
         return source
-    # Any owner/model could be a Hugging Face name, so that plugin is asked last.
-    for name, backend in sorted(working("detectors"), key=lambda found: found[0] == "huggingface"):
+    for name, backend in sorted(
+        working("detectors"), key=lambda one: getattr(one[1], "claims_last", False)
+    ):
         if hasattr(backend, "claims") and backend.claims(source):
             return name
     raise UsageError(

@@ -105,6 +105,21 @@ class BlockDetector(Optionless):
         )
 
 
+class WindowedBlocks(BlockDetector):
+    """Sees only what is in its window, and notes each look."""
+
+    takes_windows = True
+
+    def __init__(self, options):
+        self.looks = []
+
+    def detect_window(self, frame, window, pixels):
+        self.looks.append((frame.index, window, pixels))
+        found, corners = self.detect(frame), window.reshape(2, 2) * frame.size
+        found.boxes = found.boxes.clip(*np.tile(corners, 2))
+        return found[(found.boxes[:, 2:] - found.boxes[:, :2]).min(axis=1) > 4]
+
+
 class DyingDetector(BlockDetector):
     """Kills its process in the middle of a video, for as long as the file $FUSE exists: once."""
 

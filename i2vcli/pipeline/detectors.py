@@ -55,7 +55,7 @@ def build_detector(
         name,
         options,
         model=None if name == chosen else chosen,
-        size=PRESETS[preset][0],
+        size=PRESETS[preset].size,
         device=device,
         classes=list(dict.fromkeys(words)) or None,
         **offered,

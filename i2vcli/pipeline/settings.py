@@ -1,7 +1,7 @@
 """The settings of `infer`, and what the presets stand for."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
@@ -10,8 +10,18 @@ from i2vcli.documents import OneOrMore
 from i2vcli.durations import Seconds
 from i2vcli.rcb.model import Names
 
-# The detector's input, as the side of a square of equal area; and the time between keyframes.
-PRESETS = {"fast": (512, 1.0), "balanced": (640, 0.5), "accurate": (896, 0.25)}
+
+class Preset(NamedTuple):
+    size: int  # The detector's input, as the side of a square of equal area.
+    gap_s: float  # Between keyframes.
+    budget: float | None  # Pictures of that size that a slow detector may see in a second.
+
+
+PRESETS = {
+    "fast": Preset(512, 1.0, 0.3),
+    "balanced": Preset(640, 0.5, 0.6),
+    "accurate": Preset(640, 0.5, None),
+}
 
 
 class InferSettings(RunSettings):

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from i2vcli import backends
+from i2vcli.documents import key_name
 from i2vcli.graph.camera import STILL
 from i2vcli.graph.model import Track, VideoInfo
 from i2vcli.pipeline.bookmark import Bookmark
@@ -41,11 +42,17 @@ def track_video(
     settings: InferSettings,
     bookmark: Bookmark | None = None,
 ) -> tuple[VideoInfo, list[Track]]:
+    preset = PRESETS[settings.preset]
+    # Whoever names a gap or a size gets it, and the preset's budget must not stretch or shrink it.
+    exact = {"gap_s", "size"} & set(
+        map(key_name, settings.tracker_options | settings.detector_options)
+    )
     tracker: Any = backends.create(
         "trackers",
         settings.tracker,
         settings.tracker_options,
-        gap_s=PRESETS[settings.preset][1],
+        gap_s=preset.gap_s,
+        budget=None if exact else preset.budget,
         every=settings.every,
     )
     bookmark = bookmark if getattr(tracker, "resumes", False) else None

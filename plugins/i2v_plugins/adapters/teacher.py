@@ -15,9 +15,7 @@ SAME_IOU = 0.5
 
 def fused(answers: list[Detections]) -> Detections:
     """Boxes that agree become their weighted mean. An answer that lacks one counts as a 0."""
-    boxes, scores, classes = (
-        np.concatenate(part) for part in zip(*(vars(a).values() for a in answers), strict=True)
-    )
+    boxes, scores, classes = vars(Detections.joined(answers)).values()
     left, rows = np.ones(len(scores), bool), []
     for best in np.argsort(-scores, kind="stable"):
         if left[best]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 from pydantic import Field
 
 from i2v_plugins.detectors.decoding import best_candidates
@@ -17,8 +18,8 @@ from i2vcli.devices import resolve_device
 from i2vcli.documents import Strict
 from i2vcli.errors import I2VError
 from i2vcli.files import cache_folder
-from i2vcli.graph.boxes import Array, corner_boxes
-from i2vcli.video.frame import Frame
+from i2vcli.graph.boxes import Array, areas, corner_boxes, sides
+from i2vcli.video.frame import Frame, Size
 
 if TYPE_CHECKING:
     from i2v_plugins.detectors.exported.network import Network
@@ -48,6 +49,8 @@ class ExportedDetector:
             self.batch_size = options.batch or (1 if device == "cpu" else ACCELERATOR_BATCH)
         self.card, self._run = (network.card, network.run) if network else self._load_onnx()
         self.labels, self.even_score = self.card.labels, self.card.even_score
+        any_size = not (self.card.fixed_size or self.card.short_side)
+        self.takes_windows = any_size and device == "cpu"
 
     def load_network(self, *, for_export: bool) -> "Network":
         raise NotImplementedError
@@ -64,18 +67,29 @@ class ExportedDetector:
 
     def detect_batch(self, frames: Sequence[Frame]) -> list[Detections]:
         """The frames are of one size."""
-        size, least = frames[0].size, self.settings.min_score
+        size = frames[0].size
         wanted = self.card.input_size(size, self.settings.size)
-        outputs = self._run(np.stack([frame.rgb(wanted) for frame in frames]))
+        return self._detect(np.stack([frame.rgb(wanted) for frame in frames]), size, (0, 0, *size))
+
+    def detect_window(self, frame: Frame, window: Array, pixels: float) -> Detections:
+        side = self.settings.size * (pixels / areas(window)) ** 0.5
+        scaled = self.card.input_size(frame.size, round(side))
+        x1, y1, x2, y2 = cells = (window * (scaled * 2)).round().astype(int)
+        part = np.ascontiguousarray(frame.rgb(scaled)[None, y1:y2, x1:x2])
+        return self._detect(part, frame.size, cells / (scaled * 2) * (frame.size * 2))[0]
+
+    def _detect(self, pixels: Array, size: Size, shown: ArrayLike) -> list[Detections]:
+        """`pixels` (B, H, W, 3) show the box `shown` of frames of this size."""
+        box = np.asarray(shown)
         return [
             best_candidates(
                 self.class_scores(raw),
-                corner_boxes(boxes) * (size * 2),
+                corner_boxes(boxes) * np.tile(sides(box), 2) + np.tile(box[:2], 2),
                 size,
-                least,
+                self.settings.min_score,
                 self.card.nms_iou,
             )
-            for raw, boxes in zip(*outputs, strict=True)
+            for raw, boxes in zip(*self._run(pixels), strict=True)
         ]
 
     def _load_onnx(self) -> tuple[ModelCard, Run]:

@@ -16,6 +16,7 @@ class HuggingFaceDetector(ExportedDetector):
     """A transformers detection model, by its hub name or from a folder."""
 
     files: tuple[str, ...] = ("config.json", "preprocessor_config.json", "model*.safetensors*")
+    claims_last = True  # Any owner/model could be a hub name.
 
     class Options(DetectorOptions):
         model: str = "facebook/detr-resnet-50"

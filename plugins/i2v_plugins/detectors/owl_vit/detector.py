@@ -21,6 +21,7 @@ class OwlVitDetector(HuggingFaceDetector):
     """Finds the --classes that you name, whatever they are."""
 
     files = (*HuggingFaceDetector.files, "tokenizer_config.json", "vocab.json", "merges.txt")
+    claims_last = False
 
     class Options(HuggingFaceDetector.Options):
         model: str = "google/owlvit-base-patch32"

@@ -13,6 +13,7 @@ from i2vcli.video.frame import Size
 
 # The mean of a track's best three scores must reach this; fewer sightings must be surer.
 MIN_SCORE_BY_SIGHTINGS = (0.98, 0.93, 0.9)
+SPARSE_S = 1.2  # From the keyframe before a sighting to the one after.
 # Across a longer gap the object counts as hidden, since a straight line would be a guess.
 MAX_FILLED_GAP_S = 2.1
 # Two tracks that overlap this much, on average, are one object.
@@ -31,7 +32,10 @@ def finish(
     for tracklet in sorted(tracklets, key=lambda tracklet: -sum(tracklet.scores)):
         best = sorted(tracklet.scores)[-3:]
         # In a still or a very short shot, nothing can be seen three times.
-        missed = min(shot_keyframes[tracklet.shot], 3) - len(best)
+        chances = min(
+            shot_keyframes[tracklet.shot], 2 if _seldom_looked_for(tracklet, times) else 3
+        )
+        missed = max(chances - len(best), 0)
         sure = np.mean(best) >= MIN_SCORE_BY_SIGHTINGS[2 - missed]
         if sure and np.mean(tracklet.scores) >= EVEN_SCORE:
             frames, boxes = _every_frame(tracklet, times, camera, size)
@@ -42,6 +46,12 @@ def finish(
     for number, track in enumerate(tracks, start=1):
         track.id = number
     return tracks
+
+
+def _seldom_looked_for(tracklet: Tracklet, times: Array) -> bool:
+    """Keyframes were so far apart that a second in view gave no second sighting."""
+    around = np.concatenate([tracklet.lead_in.frames, tracklet.lead_out.frames])
+    return len(tracklet.scores) == 1 and len(around) > 0 and np.ptp(times[around]) > SPARSE_S
 
 
 def _near_half(lead: Piece, frame: int, size: Size) -> Piece:

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 import cv2
 from av.video.reformatter import VideoReformatter
 
-from i2vcli.graph.boxes import Array
+from i2v_plugins.trackers.flow.pace import MAX_WINDOW, Pace
+from i2v_plugins.trackers.flow.windows import window_around
+from i2vcli.graph.boxes import Array, areas
 from i2vcli.video.frame import Frame, size_with_area
 from i2vcli.video.motion import is_cut
 
@@ -18,7 +20,9 @@ FLOW_STEP_S = 0.065
 CUT_CHANGE, CUT_SURPRISE = 10.0, 2.0
 # No block of 8×8 pixels changed by more grey levels than this: the last detections still hold.
 STILL_CHANGE = 6
-MAX_STILL_S = 5.0
+# A window holds the blocks that changed by more than this, which leaves and noise seldom do.
+CLEAR_CHANGE = 12
+MAX_STILL_S = 5.0  # Then the whole picture is detected again, changed or not.
 
 
 @dataclass
@@ -34,8 +38,12 @@ class Segment:
 
     samples: list[Sample]
     keyframe: Frame
-    unchanged: bool = False  # The keyframe looks like the last one that was detected.
-    usual_change: float = 0.0  # What a resumed run needs to find the same cuts.
+    changed: Array | None  # The blocks that differ from the last detection's; None to detect all.
+    usual_change: float  # What a resumed run needs to find the same cuts.
+
+    @property
+    def unchanged(self) -> bool:
+        return self.changed is not None and not self.changed.any()
 
 
 @dataclass
@@ -64,39 +72,69 @@ def _look(frames: Iterable[Frame], usual_change: float) -> Iterator[tuple[_Seen,
         yield last, opens
 
 
-def segments(
-    frames: Iterable[Frame], gap_s: float, every: int | None, usual_change: float
-) -> Iterator[Segment]:
-    """A keyframe at each end of a shot, and in between at most `gap_s` or `every` frames apart."""
-    samples: list[Sample] = []
-    detected: _Seen | None = None
+def _changed(seen: _Seen, other: _Seen, levels: int) -> Array:
+    return cv2.absdiff(seen.thumbnail, other.thumbnail) > levels
 
-    def close(seen: _Seen) -> Segment:
-        nonlocal samples, detected
-        if not samples or samples[-1] is not seen.sample:
-            samples.append(seen.sample)
-        unchanged = (
-            every is None
-            and detected is not None
-            and seen.frame.seconds - detected.frame.seconds < MAX_STILL_S
-            and cv2.norm(seen.thumbnail, detected.thumbnail, cv2.NORM_INF) <= STILL_CHANGE
-        )
-        segment = Segment(samples, seen.frame, unchanged, seen.usual_change)
-        samples, detected = [seen.sample], detected if unchanged else seen
+
+class _Shot:
+    """Gathers a segment, and decides when it ends and how much of its keyframe is detected."""
+
+    def __init__(self, pace: Pace, first: _Seen) -> None:
+        self.pace, self.samples = pace, [first.sample]
+        self.latest = self.detected = self.whole = first
+
+    @property
+    def is_open(self) -> bool:
+        return self.latest.sample is not self.samples[0]
+
+    def add(self, seen: _Seen) -> None:
+        self.latest = seen
+        if seen.sample.seconds - self.samples[-1].seconds >= FLOW_STEP_S:
+            self.samples.append(seen.sample)
+
+    def is_due(self, following: Frame) -> bool:
+        """Whether the latest frame must be a keyframe, as the following one would be too late."""
+        pace, last = self.pace, self.samples[0]
+        if pace.every:
+            return following.index - last.index > pace.every
+        since_s = following.seconds - last.seconds - 0.002
+        if since_s <= pace.gap_s or not pace.budget:
+            return since_s > pace.gap_s
+        changed = self._changes(self.latest)
+        share = 1 if changed is None else areas(window_around(changed)) if changed.any() else 0
+        return since_s > pace.wait_s(share)
+
+    def close(self) -> Segment:
+        seen = self.latest
+        samples = self.samples + [seen.sample] * (self.samples[-1] is not seen.sample)
+        segment = Segment(samples, seen.frame, self._changes(seen), seen.usual_change)
+        self.samples = [seen.sample]
+        self.detected = self.detected if segment.unchanged else seen
+        self.whole = seen if segment.changed is None else self.whole
         return segment
 
-    last = None
+    def _changes(self, seen: _Seen) -> Array | None:
+        if self.pace.every or seen.frame.seconds - self.whole.frame.seconds >= MAX_STILL_S:
+            return None
+        if not (changed := _changed(seen, self.detected, STILL_CHANGE)).any():
+            return changed
+        if not self.pace.budget:
+            return None
+        clearly = _changed(seen, self.detected, CLEAR_CHANGE)
+        changed = clearly if clearly.any() else changed
+        return changed if areas(window_around(changed)) < MAX_WINDOW else None
+
+
+def segments(frames: Iterable[Frame], pace: Pace, usual_change: float) -> Iterator[Segment]:
+    """A keyframe at each end of a shot, and in between as `pace` says."""
+    shot = None
     for seen, opens_shot in _look(frames, usual_change):
-        now = seen.sample
-        if last is not None and last.sample is not samples[0]:
-            since_s, since = now.seconds - samples[0].seconds, now.index - samples[0].index
-            if opens_shot or (since > every if every else since_s > gap_s + 0.002):
-                yield close(last)
-        if opens_shot:
-            samples, detected = [], None
-            yield close(seen)
-        elif now.seconds - samples[-1].seconds >= FLOW_STEP_S:
-            samples.append(now)
-        last = seen
-    if last is not None and last.sample is not samples[0]:
-        yield close(last)
+        if shot and shot.is_open and (opens_shot or shot.is_due(seen.frame)):
+            yield shot.close()
+        if shot and not opens_shot:
+            shot.add(seen)
+        else:
+            shot = _Shot(pace, seen)
+            yield Segment([seen.sample], seen.frame, None, seen.usual_change)
+    if shot and shot.is_open:
+        yield shot.close()

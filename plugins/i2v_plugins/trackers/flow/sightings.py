@@ -1,11 +1,16 @@
 """A keyframe's detections, freed of duplicates, with the colours that tell objects apart."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import cv2
 import numpy as np
 
-from i2vcli.backends import Detections, Detector
+from i2v_plugins.trackers.flow.keyframes import Segment
+from i2v_plugins.trackers.flow.pace import Pace
+from i2v_plugins.trackers.flow.windows import detect_changes
+from i2vcli.backends import Detections
 from i2vcli.graph.boxes import Array, covered, iou, sides
 from i2vcli.video.frame import Frame, size_with_area
 
@@ -61,11 +66,32 @@ def colour_looks(frame: Frame, boxes: Array) -> Array:
     return np.sqrt(counts.reshape(len(boxes), _BANDS * bins) / (100 * _BANDS), dtype=np.float32)
 
 
-def sight(frames: list[Frame], detector: Detector) -> list[Sightings]:
-    in_batches = frames and hasattr(detector, "detect_batch")
-    every = detector.detect_batch(frames) if in_batches else map(detector.detect, frames)  # type: ignore[attr-defined]
-    even = getattr(detector, "even_score", 0.5)
-    return [_sightings(frame, found, even) for frame, found in zip(frames, every, strict=True)]
+class Lookout:
+    """Takes segments in order, and says what their keyframes show."""
+
+    def __init__(self, detector: Any, pace: Pace) -> None:
+        self.detector, self.pace = detector, pace
+        self.known = Detections(np.zeros((0, 4)), np.zeros(0), np.zeros(0, int))
+
+    def sight(self, segments: list[Segment]) -> list[Sightings]:
+        even, sightings = getattr(self.detector, "even_score", 0.5), []
+        answers = self._detect([segment for segment in segments if not segment.unchanged])
+        for segment in segments:
+            self.known = self.known if segment.unchanged else next(answers)
+            sightings.append(_sightings(segment.keyframe, self.known, even))
+        return sightings
+
+    def _detect(self, segments: list[Segment]) -> Iterator[Detections]:
+        detector, frames = self.detector, [segment.keyframe for segment in segments]
+        if self.pace.budget:
+            for segment in segments:
+                yield detect_changes(
+                    detector, segment.keyframe, segment.changed, self.known, self.pace
+                )
+        elif hasattr(detector, "detect_batch"):
+            yield from detector.detect_batch(frames)
+        else:
+            yield from map(detector.detect, frames)
 
 
 def _sightings(frame: Frame, found: Detections, even: float) -> Sightings:

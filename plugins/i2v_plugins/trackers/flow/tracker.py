@@ -13,7 +13,8 @@ from pydantic import Field
 from i2v_plugins.trackers.flow.finish import finish
 from i2v_plugins.trackers.flow.keyframes import Segment, segments
 from i2v_plugins.trackers.flow.linking import link
-from i2v_plugins.trackers.flow.sightings import Sightings, sight
+from i2v_plugins.trackers.flow.pace import Pace
+from i2v_plugins.trackers.flow.sightings import Lookout, Sightings
 from i2v_plugins.trackers.flow.snapshot import restore, snapshot
 from i2v_plugins.trackers.flow.tracklets import TrackletBuilder
 from i2vcli.backends import Detector, Tracking
@@ -34,7 +35,8 @@ class FlowTracker:
     resumes = True
 
     class Options(Strict):
-        gap_s: float = Field(0.5, gt=0, le=10, description="Longest time between keyframes.")
+        gap_s: float = Field(0.5, gt=0, le=10, description="Between two keyframes.")
+        budget: float | None = Field(None, ge=0.05, description="Pictures detected in a second.")
         every: int | None = Field(None, ge=1, le=1000, description="Or: every Nth frame.")
 
     def __init__(self, options: Options) -> None:
@@ -52,12 +54,16 @@ class FlowTracker:
                 yield frame
 
         usual_change = float(state["usual change"]) if state else 0.0
-        parts = segments(timed(), self.options.gap_s, self.options.every, usual_change)
-        for number, (segment, seen) in enumerate(_sighted(parts, detector)):
+        budgeted = getattr(detector, "takes_windows", False) and not self.options.every
+        pace = Pace(
+            self.options.gap_s, self.options.every, self.options.budget if budgeted else None
+        )
+        parts = segments(timed(), pace, usual_change)
+        for number, (segment, seen) in enumerate(_sighted(parts, Lookout(detector, pace))):
             size = segment.keyframe.size
             if number or not state:  # A resumed run opens on a keyframe that it already has.
                 builder.add(segment.samples, seen, size)
-            if bookmark and not segment.unchanged:
+            if bookmark and segment.changed is None:
                 bookmark.offer(partial(_state, builder, times, segment))
         first = builder.shot_starts[0]
         motion = np.concatenate(builder.camera)
@@ -73,20 +79,15 @@ def _state(builder: TrackletBuilder, times: list[float], segment: Segment) -> di
     return snapshot(builder, times[: frame.index + 1]) | {k: np.array(v) for k, v in place.items()}
 
 
-def _sighted(parts: Iterator[Segment], detector: Detector) -> Iterator[tuple[Segment, Sightings]]:
+def _sighted(parts: Iterator[Segment], lookout: Lookout) -> Iterator[tuple[Segment, Sightings]]:
     waiting: deque[tuple[list[Segment], Future[list[Sightings]]]] = deque()
-    pool, batch_size = ThreadPoolExecutor(1), getattr(detector, "batch_size", 1)
+    pool, batch_size = ThreadPoolExecutor(1), getattr(lookout.detector, "batch_size", 1)
     try:
         while (batch := list(islice(parts, batch_size))) or waiting:
             if batch:
-                keyframes = [segment.keyframe for segment in batch if not segment.unchanged]
-                waiting.append((batch, pool.submit(sight, keyframes, detector)))
+                waiting.append((batch, pool.submit(lookout.sight, batch)))
             if not batch or len(waiting) > BATCHES_AHEAD:
                 ready, future = waiting.popleft()
-                sightings = iter(future.result())
-                for segment in ready:
-                    if not segment.unchanged:
-                        seen = next(sightings)
-                    yield segment, seen
+                yield from zip(ready, future.result(), strict=True)
     finally:
         pool.shutdown(cancel_futures=True)
