@@ -17,6 +17,7 @@ from common import HERE, parser, table, unpacked
 
 import i2vcli
 from i2vcli.datasets.footage import Footage
+from i2vcli.documents import read_yaml
 from i2vcli.evaluation.detection_report import LEAST_SCORE, score_detector
 from i2vcli.evaluation.detection_truth import Sampling, TruePicture, true_pictures
 from i2vcli.pipeline.detectors import build_detector
@@ -28,6 +29,7 @@ SEQUENCES = {"PETS09-S2L1": (7, 400, 450), "MOT16-11": (30, 500, 600)}
 # The laptop preset's network, in larger batches. Every row has the same.
 START = {"crop": 320, "batch": 32, "learning_rate": 1e-3, "average": 0.998}
 ADAPTING = {"crop": 320, "batch": 8}
+ROUNDS = 2  # Of labelling, in self-training.
 CEILING = "true labels"
 # A config, and whether its source is the intermediate domain.
 ROWS = {
@@ -103,9 +105,13 @@ class Task:
         kind = "true-labels" if title == CEILING else config + "-intermediate" * translated
         name = f"{self.sequence.name}-{start.name}-{kind}-{steps}-{seed}"
         settings = {"init": str(start), "steps": steps, "seed": seed, **ADAPTING, **source}
+        file = CONFIGS / f"{config}.yaml"
+        if config.startswith("self-train"):
+            options = read_yaml(file).data.get("base_options", {})
+            settings["base_options"] = options | {"round_steps": max(steps // ROUNDS, 1)}
         truthful = mock.patch("i2v_plugins.adapters.self_train.tracked", self._true_labels)
         with truthful if title == CEILING else nullcontext():
-            return self.precision(self.trained(name, CONFIGS / f"{config}.yaml", **settings))
+            return self.precision(self.trained(name, file, **settings))
 
     def _true_labels(self, footage: Footage, *_: object) -> PseudoLabels:
         """No pseudo-label can be better, so this shows what self-training could gain at most."""
@@ -157,7 +163,7 @@ def main() -> None:
     options.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS))
     options.add_argument("--seeds", type=int, default=3)
     options.add_argument(
-        "--start-steps", nargs="+", type=int, default=[2000, 4000], help="the last is adapted"
+        "--start-steps", nargs="+", type=int, default=[1500, 3000], help="the last is adapted"
     )
     options.add_argument("--steps", type=int, default=300)
     options.add_argument("--student-steps", type=int, default=700)

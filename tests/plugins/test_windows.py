@@ -7,6 +7,7 @@ import pytest
 from scenes import BLUE, RED, BlockDetector, WindowedBlocks, film
 
 import i2vcli
+from i2vcli.backends import Detections
 from i2vcli.graph.boxes import areas
 from i2vcli.pipeline import bookmark
 from i2vcli.pipeline.settings import PRESETS
@@ -39,6 +40,22 @@ def test_what_leaves_is_not_kept(pipeline):
     assert [track.frames for track in graph.objects] == [pytest.approx((0, 30), abs=7)]
 
 
+def test_a_doubtful_find_is_no_surer_for_being_kept(pipeline, monkeypatch):
+    detect = BlockDetector.detect
+
+    def fooled_once(self, frame):
+        found = detect(self, frame)
+        ghost = Detections(np.array([[60.0, 30, 75, 45]]), np.array([0.7]), np.array([0]))
+        return Detections.joined([found, ghost]) if 0 < frame.index < 20 else found
+
+    monkeypatch.setattr(BlockDetector, "detect", fooled_once)
+
+    def blocks(frame):
+        return [(RED, 20 + min(frame, 12), 20), (BLUE, 350 - max(frame - 12, 0), 170)]
+
+    assert len(pipeline().infer(film("a.mp4", blocks, 150)).objects) == 2
+
+
 def test_an_object_of_which_only_a_corner_changes_is_seen_whole(pipeline):
     def long_block(frame):
         return [(RED, x, 90) for x in range(20, 320, 30)] + [(RED, 320, 90 + frame % 25)]
@@ -61,7 +78,7 @@ def test_a_fairly_sure_object_in_view_for_one_second_is_found(pipeline, monkeypa
 
     def less_sure(self, frame):
         found = detect(self, frame)
-        found.scores[:] = 0.75
+        found.scores[:] = 0.83
         return found
 
     monkeypatch.setattr(BlockDetector, "detect", less_sure)

@@ -13,7 +13,8 @@ from i2vcli.video.frame import Size
 
 # The mean of a track's best three scores must reach this; fewer sightings must be surer.
 MIN_SCORE_BY_SIGHTINGS = (0.98, 0.93, 0.9)
-SPARSE_S = 1.2  # From the keyframe before a sighting to the one after.
+# With keyframes this far apart around it, a second in view gives an object just one sighting.
+SPARSE_S, MIN_SPARSE_SCORE = 1.2, 0.96
 # Across a longer gap the object counts as hidden, since a straight line would be a guess.
 MAX_FILLED_GAP_S = 2.1
 # Two tracks that overlap this much, on average, are one object.
@@ -24,19 +25,9 @@ MIN_IN_VIEW = 0.3
 def finish(
     tracklets: list[Tracklet], labels: Sequence[str], times: Array, camera: CameraPath, size: Size
 ) -> list[Track]:
-    shot_keyframes: dict[int, int] = {}
-    for tracklet in tracklets:
-        most = max(shot_keyframes.get(tracklet.shot, 0), len(tracklet.scores))
-        shot_keyframes[tracklet.shot] = most
     tracks = []
     for tracklet in sorted(tracklets, key=lambda tracklet: -sum(tracklet.scores)):
-        best = sorted(tracklet.scores)[-3:]
-        # In a still or a very short shot, nothing can be seen three times.
-        chances = min(
-            shot_keyframes[tracklet.shot], 2 if _seldom_looked_for(tracklet, times) else 3
-        )
-        missed = max(chances - len(best), 0)
-        sure = np.mean(best) >= MIN_SCORE_BY_SIGHTINGS[2 - missed]
+        sure = np.mean(sorted(tracklet.scores)[-3:]) >= _least_score(tracklet, times)
         if sure and np.mean(tracklet.scores) >= EVEN_SCORE:
             frames, boxes = _every_frame(tracklet, times, camera, size)
             score = round(float(np.mean(tracklet.scores)), 3)
@@ -48,10 +39,13 @@ def finish(
     return tracks
 
 
-def _seldom_looked_for(tracklet: Tracklet, times: Array) -> bool:
-    """Keyframes were so far apart that a second in view gave no second sighting."""
-    around = np.concatenate([tracklet.lead_in.frames, tracklet.lead_out.frames])
-    return len(tracklet.scores) == 1 and len(around) > 0 and np.ptp(times[around]) > SPARSE_S
+def _least_score(tracklet: Tracklet, times: Array) -> float:
+    missed_at = np.concatenate([tracklet.lead_in.frames, tracklet.lead_out.frames])
+    if not len(missed_at):  # As in a still, or a very short shot: it was found at every look.
+        return MIN_SCORE_BY_SIGHTINGS[-1]
+    if len(tracklet.scores) == 1 and np.ptp(times[missed_at]) > SPARSE_S:
+        return MIN_SPARSE_SCORE
+    return MIN_SCORE_BY_SIGHTINGS[min(len(tracklet.scores), 3) - 1]
 
 
 def _near_half(lead: Piece, frame: int, size: Size) -> Piece:

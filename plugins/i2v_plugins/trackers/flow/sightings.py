@@ -31,6 +31,7 @@ _CHROMA = np.digitize(np.arange(256), [112, 122, 128, 134, 144]).astype(np.uint8
 class Sightings:
     found: Detections
     looks: Array  # (N, D), of unit length: the dot product of two is their likeness.
+    repeated: Array  # (N,): kept from an earlier keyframe, and so no new evidence.
 
 
 def distinct(found: Detections) -> Detections:
@@ -77,8 +78,9 @@ class Lookout:
         even, sightings = getattr(self.detector, "even_score", 0.5), []
         answers = self._detect([segment for segment in segments if not segment.unchanged])
         for segment in segments:
+            kept = np.zeros((0, 4)) if segment.changed is None else self.known.boxes
             self.known = self.known if segment.unchanged else next(answers)
-            sightings.append(_sightings(segment.keyframe, self.known, even))
+            sightings.append(_sightings(segment.keyframe, self.known, even, kept))
         return sightings
 
     def _detect(self, segments: list[Segment]) -> Iterator[Detections]:
@@ -94,8 +96,9 @@ class Lookout:
             yield from map(detector.detect, frames)
 
 
-def _sightings(frame: Frame, found: Detections, even: float) -> Sightings:
+def _sightings(frame: Frame, found: Detections, even: float, kept: Array) -> Sightings:
     lifted = found.scores * EVEN_SCORE * (1 - even)
     scores = lifted / (lifted + (1 - found.scores) * (1 - EVEN_SCORE) * even)
     found = distinct(Detections(found.boxes, scores, found.classes))
-    return Sightings(found, colour_looks(frame, found.boxes))
+    repeated = (found.boxes[:, None] == kept).all(axis=2).any(axis=1)
+    return Sightings(found, colour_looks(frame, found.boxes), repeated)

@@ -45,6 +45,8 @@ class Tracklet:
     def add(self, piece: Piece, seen: Sightings, index: int, clear: float) -> None:
         score = float(seen.found.scores[index])
         self.pieces.append(piece)
+        if self.scores and seen.repeated[index]:
+            return
         self.scores.append(score)
         self.votes[int(seen.found.classes[index])] += score  # type: ignore[assignment]
         self.look_sum = self.look_sum + seen.looks[index] * clear
