@@ -55,6 +55,7 @@ class Task:
     source: Path
     sequence: Path
     every: int
+    small: bool  # The laptop preset's own batches.
 
     @property
     def footage(self) -> dict[str, Any]:
@@ -65,9 +66,9 @@ class Task:
     def trained(self, name: str, config: Path | None = None, **settings: Any) -> Path:
         run = self.work / name
         if not (run / "detector.safetensors").exists():
-            started = time.perf_counter()
+            started = time.process_time()
             i2vcli.adapt(run, config, classes="person", report_s=0, **self.footage, **settings)
-            (run / "seconds.txt").write_text(f"{time.perf_counter() - started:.0f}")
+            (run / "cpu-seconds.txt").write_text(f"{time.process_time() - started:.0f}")
         return run
 
     def scoring_frames(self) -> list[TruePicture]:
@@ -89,8 +90,8 @@ class Task:
         return json.loads(kept.read_text())["AP50 VOC"]
 
     def start(self, steps: int) -> tuple[str, float, float]:
-        settings = {"base": "source-only", "source": self.source, "steps": steps, **START}
-        run = self.trained(f"start-{steps}", **settings)
+        settings = {"base": "source-only", "source": self.source, "steps": steps}
+        run = self.trained(f"start-{steps}", **settings, **({} if self.small else START))
         return f"{steps:,}", self.precision(run, on_voc=True), self.precision(run)
 
     def intermediate(self) -> Path:
@@ -104,7 +105,8 @@ class Task:
         source = {"intermediate": self.intermediate()} if translated else {"source": self.source}
         kind = "true-labels" if title == CEILING else config + "-intermediate" * translated
         name = f"{self.sequence.name}-{start.name}-{kind}-{steps}-{seed}"
-        settings = {"init": str(start), "steps": steps, "seed": seed, **ADAPTING, **source}
+        settings = {"init": str(start), "steps": steps, "seed": seed, **source}
+        settings |= {} if self.small else ADAPTING
         file = CONFIGS / f"{config}.yaml"
         if config.startswith("self-train"):
             options = read_yaml(file).data.get("base_options", {})
@@ -148,12 +150,15 @@ def student(task: Task, steps: int) -> Iterator[list[Any]]:
         task.trained(f"{task.sequence.name}-student", steps=steps),
         task.scoring_frames(),
     )
-    minutes = int((run / "seconds.txt").read_text()) / 60
-    for name, source in {"teacher": None, f"student, after {minutes:.0f} min": str(run)}.items():
+    minutes = int((run / "cpu-seconds.txt").read_text()) / 60
+    for name, source in {
+        "teacher": None,
+        f"student, after {minutes:.0f} CPU min": str(run),
+    }.items():
         detector = build_detector(source, None, "cpu", options={"min_score": LEAST_SCORE})
-        started = time.perf_counter()
+        started = time.process_time()
         score = score_detector(detector, pictures, {})["person"]["AP50 VOC"]
-        yield [name, score, round(1000 * (time.perf_counter() - started) / len(pictures))]
+        yield [name, score, round(1000 * (time.process_time() - started) / len(pictures))]
 
 
 def main() -> None:
@@ -168,12 +173,13 @@ def main() -> None:
     options.add_argument("--steps", type=int, default=300)
     options.add_argument("--student-steps", type=int, default=700)
     options.add_argument("--every", type=int, default=2, help="score every Nth frame")
+    options.add_argument("--small", action="store_true", help="batches that a CPU can manage")
     options.add_argument("--jobs", type=int, default=1, help="runs at a time")
     arguments = options.parse_args()
     logging.getLogger("i2v").setLevel(logging.ERROR)
     source = unpacked(arguments.data / "images/voc2007-subset.tar", arguments.work)
     sequence = arguments.data / "videos" / arguments.sequence
-    task = Task(arguments.work / "adaptation", source, sequence, arguments.every)
+    task = Task(arguments.work / "adaptation", source, sequence, arguments.every, arguments.small)
     with ProcessPoolExecutor(arguments.jobs) as pool:
         if "start" in arguments.parts:
             rows = pool.map(task.start, arguments.start_steps)
@@ -182,7 +188,7 @@ def main() -> None:
             header = ("method", "target AP", "each seed", "against the first row")
             table(header, ablation(task, pool, arguments))
     if "student" in arguments.parts:
-        table(("detector", "target AP", "ms a frame"), student(task, arguments.student_steps))
+        table(("detector", "target AP", "CPU ms a frame"), student(task, arguments.student_steps))
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from common import HERE, I2V, parser, table, timed
 import i2vcli
 from i2vcli.video.decode import Video
 
-CLIPS = ["clips/dog-fetch-720p.mp4", "videos/TUD-Stadtmitte/TUD-Stadtmitte.mp4"]
+CLIPS = ["clips/dog-fetch-720p.mp4", "videos/MOT16-11/MOT16-11.mp4"]  # 720p: still, and walking.
 BASELINE_FRAMES = 5  # It costs the same for every frame, so a few give its time for the clip.
 
 
@@ -61,14 +61,14 @@ def compared(clip: Path, python: str, work: Path) -> Iterator[list[Any]]:
 def breakdown(clip: Path) -> Iterator[tuple[str, float]]:
     pipeline = i2vcli.Pipeline()
     yield "Python: load the detector", seconds(lambda: pipeline.detector)
-    detect, spent = pipeline.detector.detect_batch, []
+    detect, spent = pipeline.detector.detect_window, []
 
-    def clocked(frames: Any) -> Any:
-        started, found = time.perf_counter(), detect(frames)
+    def clocked(*look: Any) -> Any:
+        started, found = time.perf_counter(), detect(*look)
         spent.append(time.perf_counter() - started)
         return found
 
-    pipeline.detector.detect_batch, graphs = clocked, []
+    pipeline.detector.detect_window, graphs = clocked, []
     yield "Python: infer", seconds(lambda: graphs.append(pipeline.infer(clip)))
     yield f"of which detecting ({len(spent)} keyframes, beside decoding and flow)", sum(spent)
     yield "of which rules and the learned model", seconds(lambda: pipeline.infer(tracks=graphs[0]))

@@ -18,7 +18,7 @@ Stretches = dict[str, tuple[int, int]]
 # TUD-Stadtmitte has no scoring frames: all of it was used for tuning.
 SCORING = {"TUD-Stadtmitte": (0, 179), "PETS09-S2L1": (450, 795), "MOT16-11": (600, 900)}
 TUNING = {"TUD-Stadtmitte": (0, 179), "PETS09-S2L1": (0, 400), "MOT16-11": (0, 500)}
-OTHERS = [Preset(512, 0.5, 0.6), Preset(640, 0.5, 0.9)]
+OTHERS = [Preset(512, 0.5, 0.6)]
 
 
 def shortened(stretches: Stretches, most: int) -> Stretches:

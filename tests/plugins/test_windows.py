@@ -98,11 +98,11 @@ def test_a_pace_that_is_asked_for_is_not_stretched(pipeline, exact):
 def test_an_interrupted_video_goes_on_to_the_same_graph(pipeline, monkeypatch):
     monkeypatch.setenv("I2V_CACHE", "cache")
     monkeypatch.setattr(bookmark, "EVERY_S", 0)
-    clip = film("a.mp4", lambda f: [(RED, 20 + f, 20), (BLUE, 350, 170)], 250)
+    clip = film("a.mp4", lambda f: [(RED, 20 + f, 20), (BLUE, 350, 170)], 345)
     whole, look = pipeline().infer(clip), WindowedBlocks.detect_window
 
     def failing(self, frame, *where):
-        if frame.index > 220:
+        if frame.index > 330:
             raise KeyboardInterrupt
         return look(self, frame, *where)
 
@@ -110,5 +110,5 @@ def test_an_interrupted_video_goes_on_to_the_same_graph(pipeline, monkeypatch):
         patch.setattr(WindowedBlocks, "detect_window", failing)
         pipeline().infer(clip)
     resumed = pipeline()
-    assert resumed.infer(clip) == whole and resumed.detector.looks[0][0] > 100
+    assert resumed.infer(clip) == whole and resumed.detector.looks[0][0] > 240
     assert not any(Path("cache/unfinished").iterdir())

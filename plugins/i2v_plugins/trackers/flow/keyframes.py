@@ -22,7 +22,7 @@ CUT_CHANGE, CUT_SURPRISE = 10.0, 2.0
 STILL_CHANGE = 6
 # A window holds the blocks that changed by more than this, which leaves and noise seldom do.
 CLEAR_CHANGE = 12
-MAX_STILL_S = 5.0  # Then the whole picture is detected again, changed or not.
+MAX_STILL_S = 10.0  # Then the whole picture is detected again, changed or not.
 
 
 @dataclass
