@@ -29,6 +29,11 @@ def read_text(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> str:
         raise I2VError(f"{path}:{line}: not UTF-8 text. Save the file as UTF-8.") from error
 
 
+def read_lines(path: Path) -> list[str]:
+    """A list with one entry on each line. Empty lines do not count."""
+    return [entry for line in read_text(path).splitlines() if (entry := line.strip())]
+
+
 def read_json(path: Path) -> Any:
     try:
         return json.loads(read_text(path))
@@ -63,7 +68,14 @@ def file_stamps(files: Iterable[Path]) -> list[tuple[str, int, int]]:
 
 
 def first_file(folder: Path, *names: str) -> Path | None:
-    return next((folder / name for name in names if (folder / name).is_file()), None)
+    """In any letter case, as Windows and macOS would find it."""
+    for name in names:
+        if (folder / name).is_file():
+            return folder / name
+        alike = folder.glob("".join(f"[{letter.lower()}{letter.upper()}]" for letter in name))
+        if found := min(filter(Path.is_file, alike), default=None):
+            return found
+    return None
 
 
 def check_outputs(outputs: Collection[Path], inputs: Iterable[Path]) -> None:

@@ -4,11 +4,12 @@ import configparser
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from i2vcli.errors import I2VError, first_line
-from i2vcli.files import read_text
+from i2vcli.files import first_file, read_lines, read_text
 from i2vcli.graph.boxes import Array
 from i2vcli.graph.model import MAX_FRAMES, MAX_SIDE, SceneGraph, Track, VideoInfo
 from i2vcli.names import canonical
@@ -87,7 +88,7 @@ def _sidecar(path: Path, name: str) -> Path | None:
     folders = [path.parent] + [path.absolute().parent.parent] * (
         path.absolute().parent.name == "gt"
     )
-    return next((folder / name for folder in folders if (folder / name).is_file()), None)
+    return next(filter(None, (first_file(folder, name) for folder in folders)), None)
 
 
 def read_mot_rows(path: Path) -> MotRows:
@@ -98,7 +99,7 @@ def read_mot_rows(path: Path) -> MotRows:
     if ((classes >= 1) & (classes % 1 == 0)).all():  # MOT15 has world coordinates or -1 here.
         visible = table[:, 8]
         listed = _sidecar(path, "labels.txt")
-        names = read_text(listed).strip().splitlines() if listed else _MOT16_LABELS.split(",")
+        names = read_lines(listed) if listed else _MOT16_LABELS.split(",")
         for number in np.unique(classes).astype(int):
             known = number <= len(names)
             labels[classes == number] = canonical(names[number - 1]) if known else f"class {number}"
@@ -106,6 +107,16 @@ def read_mot_rows(path: Path) -> MotRows:
     boxes = np.hstack([corner, corner + table[:, 4:6]]).round(3)
     frames, ids = table[:, :2].astype(int).T
     return MotRows(frames - 1, ids, boxes, table[:, 6], labels, visible)
+
+
+def _stated(info: Path) -> dict[str, Any]:
+    """The keys of a seqinfo.ini, whatever its section is called."""
+    parser = configparser.ConfigParser(interpolation=None, inline_comment_prefixes=(";", "#"))
+    parser.read_file(read_lines(info))
+    pairs = (pair for section in parser.values() for pair in section.items())
+    if not (values := {key: value.strip("\"'") for key, value in pairs}):
+        raise ValueError("it states nothing")
+    return values
 
 
 def read_mot(path: Path) -> SceneGraph:
@@ -124,11 +135,9 @@ def read_mot(path: Path) -> SceneGraph:
     ]
     frames = int(rows.frames.max(initial=-1)) + 1
     width, height = np.ceil(rows.boxes[:, 2:].max(axis=0, initial=1)).clip(max=MAX_SIDE)
-    stated = configparser.ConfigParser(interpolation=None, default_section="Sequence")
     info = _sidecar(path, "seqinfo.ini")
     try:
-        stated.read_string(read_text(info) if info else "")
-        values = stated.defaults()
+        values = _stated(info) if info else {}
         frames = max(frames, int(values.get("seqlength", 0)))
         video = VideoInfo(
             width=values.get("imwidth", width),

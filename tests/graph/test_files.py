@@ -88,3 +88,18 @@ def test_a_mot_sequence_gives_its_rate_and_labels(write):
     write("s/gt/gt.txt", "1,1,1,1,5,5,1,2,1\n")
     graph = read_one(Path("s"))
     assert (graph.video.fps, graph.video.frames, graph.objects[0].label) == (7, 9, "traffic light")
+
+
+@pytest.mark.parametrize("end", ["\n", "\r", "\r\n\r\n"])
+@pytest.mark.parametrize("spelled", [str, str.upper])
+def test_the_files_beside_a_mot_file_are_read_as_people_save_them(write, end, spelled):
+    write(spelled("seqinfo.ini"), spelled(end.join(["[Sequence]", 'frameRate = "7.5"  ; cam 2'])))
+    write(spelled("labels.txt"), end.join(["", "person", "dog", ""]))
+    graph = read_one(write("gt.txt", "1,1,5,5,9,9,1,2,1"))
+    assert (graph.video.fps, graph.objects[0].label) == (7.5, "dog")
+
+
+def test_an_empty_seqinfo_is_not_taken_for_30_frames_a_second(write):
+    write("seqinfo.ini", "")
+    with pytest.raises(I2VError, match=r"seqinfo\.ini: .* states nothing"):
+        read_one(write("gt.txt", "1,1,5,5,9,9"))

@@ -11,7 +11,7 @@ import i2vcli
 from i2v_plugins.detectors.exported.export import overflows
 from i2vcli import backends
 from i2vcli.files import cache_folder
-from i2vcli.graph.boxes import iou
+from i2vcli.graph.boxes import covered, iou
 from i2vcli.video.decode import first_picture
 
 
@@ -48,6 +48,16 @@ def test_torch_and_onnx_find_the_same_objects(clip):
     sure = torch[torch.scores > 0.98]
     overlap = iou(sure.boxes[:, None], exported.boxes) * (sure.classes[:, None] == exported.classes)
     assert len(overlap) >= 3 and np.all(overlap.max(axis=1) > 0.75)
+
+
+def test_a_window_gives_boxes_in_the_whole_frames_pixels(clip):
+    frame, detector = first_picture(clip), backends.create("detectors", "huggingface", device="cpu")
+    whole, window = detector.detect(frame), np.array([0.3, 0.2, 1.0, 0.7])
+    inside = whole[(whole.scores > 0.98) & (covered(whole.boxes, window * (frame.size * 2)) > 0.99)]
+    found = detector.detect_window(frame, window, 0.5)
+    assert (
+        len(inside.boxes) >= 2 and iou(inside.boxes[:, None], found.boxes).max(axis=1).min() > 0.6
+    )
 
 
 def test_a_folder_without_safetensors_is_refused_in_a_line(i2v, write, clip):

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 from i2vcli.backends import Optionless
 from i2vcli.errors import I2VError
-from i2vcli.files import files_in, first_file, read_text
+from i2vcli.files import files_in, first_file, read_lines
 from i2vcli.graph.pictures import LabelledPicture, Split
 from i2vcli.graph.sources import understood
 
@@ -65,7 +65,7 @@ class VocReader(Optionless):
             root = path.resolve().parent if path.name.lower() == "annotations" else path
         else:
             root = next(p for p in path.resolve().parents if p.name == "ImageSets").parent
-            names = (line.split()[0] for line in read_text(path).splitlines() if line.strip())
+            names = (line.split()[0] for line in read_lines(path))
             files = [root / "Annotations" / f"{name}.xml" for name in dict.fromkeys(names)]
         folder = root / "JPEGImages" if (root / "JPEGImages").is_dir() else root
         return (_picture(file, folder) for file in files)

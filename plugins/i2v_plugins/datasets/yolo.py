@@ -8,7 +8,7 @@ from typing import Any
 from i2vcli.backends import Optionless
 from i2vcli.documents import key_name
 from i2vcli.errors import I2VError
-from i2vcli.files import files_in, first_file, read_text
+from i2vcli.files import files_in, first_file, read_lines, read_text
 from i2vcli.graph.pictures import LabelledPicture, Split, Thing
 from i2vcli.video.container import PICTURE_SUFFIXES
 
@@ -57,7 +57,7 @@ def _pictures(path: Path, root: str, listed: str) -> list[Path]:
         raise I2VError(f'{path}: "{listed}" is not there. Give it as seen from this file.')
     if place.is_dir():
         return files_in(place, PICTURE_SUFFIXES, deep=True)
-    return [place.parent / row.strip() for row in read_text(place).splitlines() if row.strip()]
+    return [place.parent / row for row in read_lines(place)]
 
 
 class YoloReader(Optionless):
@@ -68,11 +68,13 @@ class YoloReader(Optionless):
 
     def claims(self, data: Any, path: Path) -> bool:
         keys = set(map(key_name, data)) if isinstance(data, dict) else set()
-        return path.name == CLASS_LIST or ("names" in keys and bool(keys & {"train", "val"}))
+        return path.name.lower() == CLASS_LIST or (
+            "names" in keys and bool(keys & {"train", "val"})
+        )
 
     def read(self, data: Any, path: Path, split: Split) -> Iterator[LabelledPicture]:
         if data is None:
-            names = read_text(path).strip().splitlines()
+            names = read_lines(path)
             files = files_in(path.parent.resolve(), PICTURE_SUFFIXES, deep=True)
         else:
             keys = {key_name(key): value for key, value in data.items()}

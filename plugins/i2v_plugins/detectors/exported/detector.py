@@ -72,7 +72,7 @@ class ExportedDetector:
         return self._detect(np.stack([frame.rgb(wanted) for frame in frames]), size, (0, 0, *size))
 
     def detect_window(self, frame: Frame, window: Array, pixels: float) -> Detections:
-        side = self.settings.size * (pixels / areas(window)) ** 0.5
+        side = self.settings.size * (pixels / float(areas(window))) ** 0.5
         scaled = self.card.input_size(frame.size, round(side))
         x1, y1, x2, y2 = cells = (window * (scaled * 2)).round().astype(int)
         part = np.ascontiguousarray(frame.rgb(scaled)[None, y1:y2, x1:x2])

@@ -76,6 +76,13 @@ def _changed(seen: _Seen, other: _Seen, levels: int) -> Array:
     return cv2.absdiff(seen.thumbnail, other.thumbnail) > levels
 
 
+def _share(changed: Array | None) -> float:
+    """Of the picture, that a window around these blocks covers."""
+    if changed is None:
+        return 1.0
+    return float(areas(window_around(changed))) if changed.any() else 0.0
+
+
 class _Shot:
     """Gathers a segment, and decides when it ends and how much of its keyframe is detected."""
 
@@ -101,8 +108,7 @@ class _Shot:
         if since_s <= pace.gap_s or not pace.budget:
             return since_s > pace.gap_s
         changed = self._changes(self.latest)
-        share = 1 if changed is None else areas(window_around(changed)) if changed.any() else 0
-        return since_s > pace.wait_s(share)
+        return since_s > pace.wait_s(_share(changed))
 
     def close(self) -> Segment:
         seen = self.latest
@@ -122,7 +128,7 @@ class _Shot:
             return None
         clearly = _changed(seen, self.detected, CLEAR_CHANGE)
         changed = clearly if clearly.any() else changed
-        return changed if areas(window_around(changed)) < MAX_WINDOW else None
+        return changed if _share(changed) < MAX_WINDOW else None
 
 
 def segments(frames: Iterable[Frame], pace: Pace, usual_change: float) -> Iterator[Segment]:

@@ -35,7 +35,7 @@ def detect_changes(
     stale = _touched(known.boxes / extent, changed)
     # A person who only waves must be seen whole.
     window = window_around(changed, known.boxes[stale & (known.scores >= MIN_KNOWN_SCORE)] / extent)
-    found = detector.detect_window(frame, window, pace.pixels(areas(window)))
+    found = detector.detect_window(frame, window, pace.pixels(float(areas(window))))
     fresh = _touched(found.boxes / extent, changed) | _well_inside(found.boxes / extent, window)
     stale |= _well_inside(known.boxes / extent, window)
     fresh |= (iou(found.boxes[:, None], known.boxes[stale]) > SAME_IOU).any(axis=1)
@@ -45,7 +45,7 @@ def detect_changes(
 def _well_inside(boxes: Array, window: Array) -> Array:
     """Clear of the window's edges, which may cut an object, unless they are the picture's too."""
     inner = np.where(window == WHOLE, WHOLE, window + np.array([1, 1, -1, -1]) * MARGIN / 2)
-    return (boxes[:, :2] >= inner[:2]).all(axis=1) & (boxes[:, 2:] <= inner[2:]).all(axis=1)
+    return np.logical_and(boxes[:, :2] >= inner[:2], boxes[:, 2:] <= inner[2:]).all(axis=1)
 
 
 def _extent(changed: Array) -> Array:
