@@ -45,7 +45,7 @@ def detect_changes(
 def _well_inside(boxes: Array, window: Array) -> Array:
     """Clear of the window's edges, which may cut an object, unless they are the picture's too."""
     inner = np.where(window == WHOLE, WHOLE, window + np.array([1, 1, -1, -1]) * MARGIN / 2)
-    return np.logical_and(boxes[:, :2] >= inner[:2], boxes[:, 2:] <= inner[2:]).all(axis=1)
+    return np.asarray(((boxes[:, :2] >= inner[:2]) & (boxes[:, 2:] <= inner[2:])).all(axis=1))
 
 
 def _extent(changed: Array) -> Array:
