@@ -3,11 +3,13 @@
 import json
 import logging
 import math
+import shutil
 import time
 from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import nullcontext
 from dataclasses import dataclass
+from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 from unittest import mock
@@ -16,6 +18,7 @@ import numpy as np
 from common import HERE, parser, table, unpacked
 
 import i2vcli
+from i2v_plugins.detectors.faster_rcnn.card import WEIGHTS
 from i2vcli.datasets.footage import Footage
 from i2vcli.documents import read_yaml
 from i2vcli.evaluation.detection_report import LEAST_SCORE, score_detector
@@ -26,9 +29,8 @@ from i2vcli.training.pseudo_labels import PseudoLabels
 CONFIGS = HERE.parent / "examples" / "configs" / "ablations"
 # Frames a second, the end of the frames to adapt on, and the first frame to score.
 SEQUENCES = {"PETS09-S2L1": (7, 400, 450), "MOT16-11": (30, 500, 600)}
-# The laptop preset's network, in larger batches. Every row has the same.
-START = {"crop": 320, "batch": 32, "learning_rate": 1e-3, "average": 0.998}
-ADAPTING = {"crop": 320, "batch": 8}
+TRAINING = {"batch": 8, "average": 0.998}  # The rest is the laptop preset's. Every row has it.
+EVERY_RUN = {"classes": "person", "report_s": 0}
 ROUNDS = 2  # Of labelling, in self-training.
 CEILING = "true labels"
 # A config, and whether its source is the intermediate domain.
@@ -55,7 +57,6 @@ class Task:
     source: Path
     sequence: Path
     every: int
-    small: bool  # The laptop preset's own batches.
 
     @property
     def footage(self) -> dict[str, Any]:
@@ -65,9 +66,9 @@ class Task:
 
     def trained(self, name: str, config: Path | None = None, **settings: Any) -> Path:
         run = self.work / name
-        if not (run / "detector.safetensors").exists():
+        if not (run / WEIGHTS).exists():
             started = time.process_time()
-            i2vcli.adapt(run, config, classes="person", report_s=0, **self.footage, **settings)
+            i2vcli.adapt(run, config, **EVERY_RUN, **self.footage, **settings)
             (run / "cpu-seconds.txt").write_text(f"{time.process_time() - started:.0f}")
         return run
 
@@ -90,8 +91,12 @@ class Task:
         return json.loads(kept.read_text())["AP50 VOC"]
 
     def start(self, steps: int) -> tuple[str, float, float]:
-        settings = {"base": "source-only", "source": self.source, "steps": steps}
-        run = self.trained(f"start-{steps}", **settings, **({} if self.small else START))
+        """One run is trained on, and its weights are kept at each of these lengths."""
+        if not (run := self.work / f"start-{steps}").exists():
+            settings = {"base": "source-only", "source": self.source, "steps": steps, **TRAINING}
+            i2vcli.adapt(self.work / "start", **EVERY_RUN, **self.footage, **settings)
+            run.mkdir()
+            shutil.copy(self.work / "start" / WEIGHTS, run)
         return f"{steps:,}", self.precision(run, on_voc=True), self.precision(run)
 
     def intermediate(self) -> Path:
@@ -105,8 +110,7 @@ class Task:
         source = {"intermediate": self.intermediate()} if translated else {"source": self.source}
         kind = "true-labels" if title == CEILING else config + "-intermediate" * translated
         name = f"{self.sequence.name}-{start.name}-{kind}-{steps}-{seed}"
-        settings = {"init": str(start), "steps": steps, "seed": seed, **source}
-        settings |= {} if self.small else ADAPTING
+        settings = {"init": str(start), "steps": steps, "seed": seed, **source, **TRAINING}
         file = CONFIGS / f"{config}.yaml"
         if config.startswith("self-train"):
             options = read_yaml(file).data.get("base_options", {})
@@ -161,6 +165,10 @@ def student(task: Task, steps: int) -> Iterator[list[Any]]:
         yield [name, score, round(1000 * (time.process_time() - started) / len(pictures))]
 
 
+def quiet() -> None:
+    logging.getLogger("i2v").setLevel(logging.ERROR)
+
+
 def main() -> None:
     options = parser(__doc__)
     options.add_argument("--sequence", choices=SEQUENCES, default="MOT16-11")
@@ -168,23 +176,25 @@ def main() -> None:
     options.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS))
     options.add_argument("--seeds", type=int, default=3)
     options.add_argument(
-        "--start-steps", nargs="+", type=int, default=[1500, 3000], help="the last is adapted"
+        "--start-steps",
+        nargs="+",
+        type=int,
+        default=[2000, 4000, 8000],
+        help="the last is adapted",
     )
     options.add_argument("--steps", type=int, default=300)
     options.add_argument("--student-steps", type=int, default=700)
     options.add_argument("--every", type=int, default=2, help="score every Nth frame")
-    options.add_argument("--small", action="store_true", help="batches that a CPU can manage")
     options.add_argument("--jobs", type=int, default=1, help="runs at a time")
     arguments = options.parse_args()
-    logging.getLogger("i2v").setLevel(logging.ERROR)
+    quiet()
     source = unpacked(arguments.data / "images/voc2007-subset.tar", arguments.work)
     sequence = arguments.data / "videos" / arguments.sequence
-    task = Task(arguments.work / "adaptation", source, sequence, arguments.every, arguments.small)
-    with ProcessPoolExecutor(arguments.jobs) as pool:
-        if "start" in arguments.parts:
-            rows = pool.map(task.start, arguments.start_steps)
-            table(("steps on VOC", "VOC val AP", "target AP"), rows)
-        if "ablation" in arguments.parts:
+    task = Task(arguments.work / "adaptation", source, sequence, arguments.every)
+    if "start" in arguments.parts:
+        table(("steps on VOC", "VOC val AP", "target AP"), map(task.start, arguments.start_steps))
+    if "ablation" in arguments.parts:
+        with ProcessPoolExecutor(arguments.jobs, get_context("spawn"), quiet) as pool:
             header = ("method", "target AP", "each seed", "against the first row")
             table(header, ablation(task, pool, arguments))
     if "student" in arguments.parts:

@@ -4,6 +4,7 @@ import logging
 import time
 
 import numpy as np
+import torch
 from common import parser, table, unpacked
 
 from i2v_plugins.detectors.faster_rcnn.trainer import Trainee, detector_stage, starting_network
@@ -31,7 +32,7 @@ def main() -> None:
             started = time.perf_counter()
             batch = stage.batch(np.random.default_rng(step))
             loaded = time.perf_counter()
-            sum(stage.model(batch).values()).backward()
+            sum(stage.losses(stage.model, batch, torch.device("cpu")).values()).backward()
             stage.optimiser.step()
             stage.optimiser.zero_grad()
             stage.after_step()

@@ -29,6 +29,7 @@ def load_checkpoint(path: Path, model: nn.Module, optimiser: Optimizer) -> int:
         return 0
     weights: dict[str, Tensor] = {}
     state: dict[int, dict[str, Tensor]] = defaultdict(dict)
+    learning = [value for group in optimiser.param_groups for value in group["params"]]
     try:
         tensors = load(path.read_bytes())
         step = int(tensors.pop("step"))
@@ -38,9 +39,13 @@ def load_checkpoint(path: Path, model: nn.Module, optimiser: Optimizer) -> int:
                 weights[rest] = value
             else:
                 index, _, key = rest.partition(".")
-                state[int(index)][key] = value
+                # A fused optimiser takes its state to lie in memory as the weights do.
+                like = learning[int(index)]
+                state[int(index)][key] = (
+                    torch.empty_like(like).copy_(value) if value.ndim else value
+                )
         model.load_state_dict(weights)
-    except (SafetensorError, RuntimeError, KeyError, ValueError) as error:
+    except (SafetensorError, RuntimeError, LookupError, ValueError) as error:
         raise I2VError(
             f"{path}: is damaged, or does not fit this data ({first_line(error)}). Start a new run."
         ) from error

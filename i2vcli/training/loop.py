@@ -6,6 +6,7 @@ import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ import numpy as np
 import torch
 from accelerate import Accelerator, DistributedDataParallelKwargs
 from accelerate.utils import send_to_device
-from torch import nn
+from torch import Tensor, nn
 from torch.optim import Optimizer
 
 from i2vcli.devices import resolve_device
@@ -47,20 +48,29 @@ class Stage:
     rate: Callable[[int, int], float] = cosine_rate
     after_step: Callable[[], None] = lambda: None
     max_gradient: float = 10.0
-    mixed_precision: bool = False  # On CUDA.
+    mixed_precision: bool = False  # Where the hardware computes in bf16.
+
+    def losses(self, model: nn.Module, batch: Any, device: torch.device) -> dict[str, Tensor]:
+        """`model` is the stage's own, or its wrapper for several processes."""
+        # Not fp16: skipping its overflows would hide a loss that is truly not finite.
+        # Not accelerate's setting, which is fixed for the life of a process.
+        halved = self.mixed_precision and _has_bf16(device)
+        with torch.autocast(device.type, torch.bfloat16) if halved else nullcontext():
+            return model(send_to_device(batch, device))
 
 
-def _accelerator(stage: Stage, device: str) -> Accelerator:
+def _has_bf16(device: torch.device) -> bool:
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    # The public torch.cpu.get_capabilities is missing from the older releases that we allow.
+    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+
+
+def _accelerator(device: str) -> Accelerator:
     if device.startswith("cuda:"):
         torch.cuda.set_device(device)
-    # Not fp16: skipping its overflows would hide a loss that is truly not finite.
-    halved = device.startswith("cuda") and torch.cuda.is_bf16_supported(including_emulation=False)
     sharing = DistributedDataParallelKwargs(find_unused_parameters=True, broadcast_buffers=False)
-    return Accelerator(
-        cpu=device == "cpu",
-        mixed_precision="bf16" if halved and stage.mixed_precision else "no",
-        kwargs_handlers=[sharing],
-    )
+    return Accelerator(cpu=device == "cpu", kwargs_handlers=[sharing])
 
 
 def _batches(
@@ -91,7 +101,7 @@ def train(stage: Stage, folder: Path, device: str, seed: int) -> None:
         return
     if saved:
         log.info(f"{stage.name}: resuming at step {saved} of {stage.steps}.")
-    accelerator = _accelerator(stage, resolve_device(device))
+    accelerator = _accelerator(resolve_device(device))
     model, optimiser = accelerator.prepare(stage.model.train(), stage.optimiser)
     rates = [group["lr"] for group in optimiser.param_groups]
     metrics, sums, counted = Metrics(folder, stage.name, saved), Counter[str](), 0
@@ -100,7 +110,7 @@ def train(stage: Stage, folder: Path, device: str, seed: int) -> None:
         for step, batch in _batches(stage, first, seed, accelerator):
             for group, rate in zip(optimiser.param_groups, rates, strict=True):
                 group["lr"] = rate * stage.rate(step - 1, stage.steps)
-            losses = model(send_to_device(batch, accelerator.device))
+            losses = stage.losses(model, batch, accelerator.device)
             accelerator.backward(sum(losses.values()))
             gradient = accelerator.clip_grad_norm_(model.parameters(), stage.max_gradient)
             values = {name: loss.item() for name, loss in losses.items()}

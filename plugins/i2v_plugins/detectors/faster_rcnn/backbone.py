@@ -8,10 +8,9 @@ from torch import Tensor, nn
 from torchvision.models.detection.faster_rcnn import TwoMLPHead
 from torchvision.ops.feature_pyramid_network import FeaturePyramidNetwork, LastLevelMaxPool
 
+from i2v_plugins.detectors.faster_rcnn.pooling import POOLED_SIDE
 from i2v_plugins.timm_models import timm_model
 from i2vcli.errors import I2VError
-
-POOLED_SIDE = 7
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,11 @@ from torchvision.models.detection.anchor_utils import AnchorGenerator
 from torchvision.models.detection.faster_rcnn import FastRCNNPredictor
 from torchvision.models.detection.image_list import ImageList
 from torchvision.models.detection.rpn import concat_box_prediction_layers
-from torchvision.ops import box_convert, nms, roi_align
+from torchvision.ops import box_convert, nms
 
 from i2v_plugins.detectors.exported.card import ModelCard
 from i2v_plugins.detectors.exported.network import Network, Normalise
-from i2v_plugins.detectors.faster_rcnn.backbone import POOLED_SIDE, SHAPES, Backbone
+from i2v_plugins.detectors.faster_rcnn.backbone import SHAPES, Backbone
 from i2v_plugins.detectors.faster_rcnn.card import RunCard
 from i2v_plugins.detectors.faster_rcnn.context import Context
 from i2v_plugins.detectors.faster_rcnn.lessons import (
@@ -25,6 +25,7 @@ from i2v_plugins.detectors.faster_rcnn.lessons import (
     draw_lessons,
     rows,
 )
+from i2v_plugins.detectors.faster_rcnn.pooling import POOLED_SIDE, pooled_regions
 
 PROPOSAL_IOU, DETECTION_IOU = 0.7, 0.4
 TAUGHT_ANCHORS = 256
@@ -123,7 +124,7 @@ class FasterRcnn(Network):
         pooled = rois.new_zeros(rois.shape[0], self.backbone.out_channels, POOLED_SIDE, POOLED_SIDE)
         for stride in strides:
             chosen = torch.nonzero(suited == stride)[:, 0]
-            own = roi_align(pyramid[str(stride)], rois[chosen], POOLED_SIDE, 1 / stride, 2)
+            own = pooled_regions(pyramid[str(stride)], rois[chosen], stride)
             pooled = pooled.index_put((chosen,), own.float())
         return pooled, self.roi_heads.box_head(pooled)
 
