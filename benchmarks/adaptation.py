@@ -184,7 +184,7 @@ def main() -> None:
     )
     options.add_argument("--steps", type=int, default=300)
     options.add_argument("--student-steps", type=int, default=700)
-    options.add_argument("--every", type=int, default=2, help="score every Nth frame")
+    options.add_argument("--every", type=int, default=4, help="score every Nth frame")
     options.add_argument("--jobs", type=int, default=1, help="runs at a time")
     arguments = options.parse_args()
     quiet()

@@ -41,7 +41,7 @@ class Trainee(nn.Module):
             adapter.attach(Setup(job, network, self.average))
         self.adapters = nn.ModuleList(job.adapters)
         # As the pixels are. Otherwise each convolution reorders its weights at every step.
-        self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.to(memory_format=torch.channels_last)
 
     @cached_property
     def _averaged(self) -> tuple[list[Tensor], list[Tensor]]:
