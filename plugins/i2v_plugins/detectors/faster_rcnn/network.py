@@ -124,7 +124,7 @@ class FasterRcnn(Network):
         pooled = rois.new_zeros(rois.shape[0], self.backbone.out_channels, POOLED_SIDE, POOLED_SIDE)
         for stride in strides:
             chosen = torch.nonzero(suited == stride)[:, 0]
-            own = pooled_regions(pyramid[str(stride)], rois[chosen], stride)
+            own = pooled_regions(pyramid[str(stride)], rois[chosen], stride, training=self.training)
             pooled = pooled.index_put((chosen,), own.float())
         return pooled, self.roi_heads.box_head(pooled)
 

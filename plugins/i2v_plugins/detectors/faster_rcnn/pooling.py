@@ -13,9 +13,9 @@ POOLED_SIDE = 7
 SAMPLES = 2  # Along each side of a pooled cell.
 
 
-def pooled_regions(features: Tensor, rois: Tensor, stride: int) -> Tensor:
+def pooled_regions(features: Tensor, rois: Tensor, stride: int, *, training: bool) -> Tensor:
     """(R, C, 7, 7) of `features` (B, C, H, W). Each of `rois` is a picture's number and a box."""
-    if not (features.requires_grad and features.is_cpu):
+    if not (training and features.is_cpu):
         return roi_align(features, rois, POOLED_SIDE, 1 / stride, SAMPLES)
     channels, height, width = features.shape[1:]
     rows, row_weights = _neighbours(rois[:, 2::2] / stride, height)
