@@ -20,10 +20,12 @@ def clip(repository):
     return repository / "examples" / "campus.mp4"
 
 
-def test_the_example_clip_shows_people_who_pass_and_walk_together(clip):
-    graph = i2vcli.infer(clip, device="cpu")
+# Nine people are in it. Keyframes that are further apart split more of their tracks.
+@pytest.mark.parametrize(("preset", "most"), [("accurate", 12), ("balanced", 15)])
+def test_the_example_clip_shows_people_who_pass_and_walk_together(clip, preset, most):
+    graph = i2vcli.infer(clip, preset=preset, device="cpu")
     labels = {track.id: track.label for track in graph.objects}
-    assert 4 <= list(labels.values()).count("person") <= 12
+    assert 4 <= list(labels.values()).count("person") <= most
     assert {"pass", "move with"} <= {relation.predicate for relation in graph.relations}
     assert {labels[relation.subject] for relation in graph.relations} == {"person"}
 

@@ -13,7 +13,8 @@ from i2vcli.graph.camera import STILL, as_complex
 from i2vcli.video.frame import Size
 
 # Overlap of the two paths, plus likeness: a higher bar leaves more to linking, which sees more.
-MIN_AFFINITY = 0.65
+# But linking fails across long gaps, as one sighting shows no speed. So the bar falls with the gap.
+GAPS_S, MIN_AFFINITIES = (0.5, 1.5), (0.65, 0.45)
 # Where neither has a rival, as for a lone dog that turns or a car that enters, less will do.
 UNRIVALLED_AFFINITY, RIVAL_OVERLAP = -0.1, 0.05
 LOOK_WEIGHT, USUAL_LIKENESS = 1.0, 0.75
@@ -113,10 +114,11 @@ class TrackletBuilder:
         panned = sum(abs(shift) for _, shift in steps) > PAN_PIXELS
         in_place = IN_PLACE_TRUST * iou(starts[:, None], found.boxes) * panned
         affinity = self._affinity(np.maximum(by_flow, in_place), seen)
-        matches = {new: old for old, new in best_first(affinity, MIN_AFFINITY).items()}
+        times = np.array([sample.seconds for sample in samples])
+        least = np.interp(np.ptp(times), GAPS_S, MIN_AFFINITIES)
+        matches = {new: old for old, new in best_first(affinity, least).items()}
         for index in set(range(len(self.open))) - set(matches.values()):
             self.open[index].lead_out = Piece(frames[1:], onward[1:, index])
-        times = np.array([sample.seconds for sample in samples])
         others = covered(found.boxes[:, None], found.boxes) - np.eye(len(found.boxes))
         clear = np.maximum(1 - others.max(axis=1, initial=0), 0.1)
         still_open = []
