@@ -174,7 +174,7 @@ def main() -> None:
     options.add_argument("--sequence", choices=SEQUENCES, default="MOT16-11")
     options.add_argument("--parts", nargs="+", default=["start", "ablation", "student"])
     options.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS))
-    options.add_argument("--seeds", type=int, default=3)
+    options.add_argument("--seeds", type=int, default=2)
     options.add_argument(
         "--start-steps",
         nargs="+",
@@ -183,7 +183,7 @@ def main() -> None:
         help="the last is adapted",
     )
     options.add_argument("--steps", type=int, default=300)
-    options.add_argument("--student-steps", type=int, default=700)
+    options.add_argument("--student-steps", type=int, default=1500)
     options.add_argument("--every", type=int, default=4, help="score every Nth frame")
     options.add_argument("--jobs", type=int, default=1, help="runs at a time")
     arguments = options.parse_args()

@@ -136,7 +136,8 @@ def memory(data: Path, work: Path) -> Rows:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (rules, queries, page, evaluation, memory, hour)}
+    # Memory comes first: a child's peak is never reported as less than this process's size.
+    parts = {part.__name__: part for part in (memory, hour, rules, queries, page, evaluation)}
     options = parser(__doc__)
     options.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     arguments = options.parse_args()
