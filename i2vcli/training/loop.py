@@ -70,7 +70,8 @@ def _accelerator(device: str) -> Accelerator:
     if device.startswith("cuda:"):
         torch.cuda.set_device(device)
     sharing = DistributedDataParallelKwargs(find_unused_parameters=True, broadcast_buffers=False)
-    return Accelerator(cpu=device == "cpu", kwargs_handlers=[sharing])
+    # Left unsaid, the precision would come from the user's accelerate config, which may be fp16.
+    return Accelerator(cpu=device == "cpu", mixed_precision="no", kwargs_handlers=[sharing])
 
 
 def _batches(
@@ -134,7 +135,7 @@ def train(stage: Stage, folder: Path, device: str, seed: int) -> None:
                 save_checkpoint(path, stage.model, stage.optimiser, saved := step)
                 due_at = now + CHECKPOINT_S * max(1, 1.5 * (time.monotonic() - now))
     accelerator.wait_for_everyone()
-    accelerator.unwrap_model(model, keep_fp32_wrapper=False).cpu().eval()
+    stage.model.cpu().eval()
 
 
 def _tell_duration(ticks: list[float], steps_left: int) -> None:
