@@ -1,7 +1,6 @@
 """The image → video task: people in Pascal VOC, then in one camera's unlabelled footage."""
 
 import json
-import logging
 import math
 import shutil
 import time
@@ -15,7 +14,7 @@ from typing import Any
 from unittest import mock
 
 import numpy as np
-from common import HERE, parser, table, unpacked
+from common import HERE, parser, quiet, table, unpacked
 
 import i2vcli
 from i2v_plugins.detectors.faster_rcnn.card import WEIGHTS
@@ -163,10 +162,6 @@ def student(task: Task, steps: int) -> Iterator[list[Any]]:
         started = time.process_time()
         score = score_detector(detector, pictures, {})["person"]["AP50 VOC"]
         yield [name, score, round(1000 * (time.process_time() - started) / len(pictures))]
-
-
-def quiet() -> None:
-    logging.getLogger("i2v").setLevel(logging.ERROR)
 
 
 def main() -> None:

@@ -1,6 +1,7 @@
 """What the benchmarks share: their arguments, timing a process, and printing a table."""
 
 import argparse
+import logging
 import os
 import subprocess
 import sys
@@ -19,6 +20,10 @@ def parser(description: str | None) -> argparse.ArgumentParser:
     arguments.add_argument("data", type=Path, help="the data folder; see docs/benchmarks.md")
     arguments.add_argument("--work", type=Path, default=Path("runs/benchmarks"))
     return arguments
+
+
+def quiet() -> None:
+    logging.getLogger("i2v").setLevel(logging.ERROR)
 
 
 def unpacked(archive: Path, work: Path) -> Path:

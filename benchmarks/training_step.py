@@ -1,11 +1,10 @@
 """What propagation and loading data add to a step of `i2v adapt`."""
 
-import logging
 import time
 
 import numpy as np
 import torch
-from common import parser, table, unpacked
+from common import parser, quiet, table, unpacked
 
 from i2v_plugins.detectors.faster_rcnn.trainer import Trainee, detector_stage, starting_network
 from i2vcli.training.adapt import prepare_job
@@ -15,7 +14,7 @@ STEPS = 8
 
 def main() -> None:
     arguments = parser(__doc__).parse_args()
-    logging.getLogger("i2v").setLevel(logging.ERROR)
+    quiet()
     settings = {
         "source": unpacked(arguments.data / "images/voc2007-subset.tar", arguments.work),
         "target": arguments.data / "videos/TUD-Stadtmitte/TUD-Stadtmitte.mp4",
