@@ -12,7 +12,7 @@ from i2vcli.errors import I2VError
 from i2vcli.graph.sources import read_one
 from i2vcli.schemas import graph_schema, rule_schema
 
-STORED = Path(__file__).with_name("version-1.graph.json")
+STORED = Path(__file__).parents[1] / "stored/version-1/street.graph.json"
 
 
 def test_a_stored_version_1_graph_opens_whole():

@@ -10,7 +10,7 @@ import i2vcli
 from i2vcli.facts.cells import Cells, Clock
 from i2vcli.rcb.episodes import chain, find_episodes
 
-STORED = Path(__file__).with_name("version-1.yaml")
+STORED = Path(__file__).parents[1] / "stored/version-1/dock.yaml"
 
 
 @pytest.fixture
