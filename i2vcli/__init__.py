@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from i2vcli.training.sgg import train_sgg as train_sgg
     from i2vcli.training.translate import translate as translate
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # Both libraries read their switch once, when they are imported.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"

@@ -4,8 +4,10 @@ import os
 import platform
 import shutil
 import sys
+import warnings
+from functools import cache
 
-from i2vcli.errors import I2VError
+from i2vcli.errors import I2VError, first_line
 
 
 def is_main_process() -> bool:
@@ -13,17 +15,33 @@ def is_main_process() -> bool:
     return os.environ.get("RANK", "0") == "0"
 
 
+@cache
+def _fault_of(device: str) -> str | None:
+    """Torch also lists GPUs whose driver is too old, or that it has no kernels for."""
+    import torch
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            (torch.ones(2, device=device) + 1).sum().item()
+    except (RuntimeError, AssertionError) as error:
+        return first_line(error)
+    return None
+
+
 def resolve_device(device: str) -> str:
-    """Turn `auto` into a device. Torch is imported only where an accelerator may be."""
+    """Turn `auto` into a device that works. Torch is imported only where an accelerator may be."""
     apple_silicon = sys.platform == "darwin" and platform.machine() == "arm64"
     if device == "cpu" or (device == "auto" and not (apple_silicon or shutil.which("nvidia-smi"))):
         return "cpu"
     import torch
 
-    present = [f"cuda:{index}" for index in range(torch.cuda.device_count())]
-    present += ["cuda"] * bool(present) + ["mps"] * torch.backends.mps.is_available() + ["cpu"]
+    listed = [f"cuda:{index}" for index in range(torch.cuda.device_count())]
+    if torch.backends.mps.is_available():
+        listed.append("mps")
     if device == "auto":
-        return present[0]
-    if device not in present:
-        raise I2VError(f'no device "{device}" here. Choose from: {", ".join(present)}.')
+        return next((name for name in listed if not _fault_of(name)), "cpu")
+    if ("cuda:0" if device == "cuda" else device) not in listed:
+        raise I2VError(f'no device "{device}" here. Choose from: {", ".join([*listed, "cpu"])}.')
+    if fault := _fault_of(device):
+        raise I2VError(f'the device "{device}" does not work ({fault}). Use --device cpu.')
     return device

@@ -2,18 +2,22 @@
 
 import json
 import os
+import re
 import shutil
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
+from xml.etree import ElementTree
 
 from natsort import natsorted, ns
 from platformdirs import user_cache_path
 
-from i2vcli.errors import I2VError, UsageError
+from i2vcli.errors import I2VError
 
 MAX_TEXT_BYTES = 2 << 30
+PICTURE_SUFFIXES = frozenset({".jpg", ".jpeg", ".png", ".bmp", ".webp", ".tif", ".tiff", ".ppm"})
 
 
 def read_text(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> str:
@@ -46,12 +50,22 @@ def read_json(path: Path) -> Any:
         raise I2VError(f"{path}: nested too deeply, or holds an endless number.") from error
 
 
-def files_in(folder: Path, suffixes: Collection[str], *, deep: bool = False) -> list[Path]:
-    """Visible files of these kinds, as a person would order them: 2.jpg before 10.jpg."""
+def read_xml(path: Path) -> ElementTree.Element:
+    """Python's parser opens no other file, and stops entities that expand without bound."""
+    try:
+        return ElementTree.parse(path).getroot()
+    except ElementTree.ParseError as error:
+        raise I2VError(f"{path}:{error.position[0]}: not valid XML. Save it again.") from error
+    except OSError as error:
+        raise I2VError(f"{path}: {error.strerror}. Check the path.") from error
+
+
+def files_in(folder: Path, suffixes: Collection[str] | None, *, deep: bool = False) -> list[Path]:
+    """Visible files of these kinds, or of any, in a person's order: 2.jpg before 10.jpg."""
     found = (
         path
         for path in folder.glob("**/*" if deep else "*")
-        if path.suffix.lower() in suffixes
+        if (suffixes is None or path.suffix.lower() in suffixes)
         and not any(part.startswith(".") for part in path.relative_to(folder).parts)
         and path.is_file()
     )
@@ -78,25 +92,15 @@ def first_file(folder: Path, *names: str) -> Path | None:
     return None
 
 
-def check_outputs(outputs: Collection[Path], inputs: Iterable[Path]) -> None:
-    """Refuse, before any work is done, to write over an input, or where no file can be."""
+def as_text(name: str) -> str:
+    """A file name that any text can hold: each byte that is not UTF-8 becomes %XX."""
+    return re.sub("[\udc80-\udcff]", lambda byte: quote(os.fsencode(byte[0])), name)
 
-    def identity(path: Path) -> object:
-        return (path.stat().st_dev, path.stat().st_ino) if path.exists() else path.resolve()
 
-    taken = {identity(path): "an input" for path in inputs}
-    for output in outputs:
-        if output.is_dir():
-            raise UsageError(f"{output}: is a folder. Name a file to write.")
-        is_frame = (
-            output.is_file() and output.suffix != ".json" and identity(output.parent) in taken
-        )
-        if use := "an input" if is_frame else taken.get(identity(output)):
-            raise UsageError(f"{output}: is also {use}. Choose another output.")
-        taken[identity(output)] = "another output"
-        folder = next(parent for parent in output.absolute().parents if parent.exists())
-        if not (output.exists() or (folder.is_dir() and os.access(folder, os.W_OK))):
-            raise I2VError(f"{output}: cannot write in {folder}. Try another place.")
+def relative_path(path: Path, folder: Path) -> str:
+    """`path` as seen from `folder`. On another drive there is no such way, so it is absolute."""
+    path, folder = path.absolute().parent.resolve() / path.name, folder.resolve()
+    return Path(os.path.relpath(path, folder) if path.drive == folder.drive else path).as_posix()
 
 
 @contextmanager

@@ -83,7 +83,7 @@ rules:
     subject: person
     object: [belonging, not tie, not backpack]
     while:
-      - all: [in hand, learned.hold, {measure: object.size, over: 0.015}]
+      - all: [in hand, learned.hold, {measure: object.pixels, over: 10}]
       - {measure: relative speed, under: 1.0, soft: 0.2}
     for: 1s
     examples:
@@ -91,7 +91,7 @@ rules:
       - {fires: false, subject: *still, object: {label: cup, size: [0.2, 0.2], path: [[7, 5.1]]}}
   - infer: carry
     object: bag
-    sequence: [{all: [in hand, subject.under way, same direction, {measure: object.size, over: 0.025}], for: 1.5s}]
+    sequence: [{all: [in hand, subject.under way, same direction, {measure: object.pixels, over: 16}], for: 1.5s}]
     hides: [hold]
     examples:
       - {subject: {path: [[3, 6], [8, 6]]}, object: {label: handbag, size: [0.5, 0.5], path: [[3.2, 5.4], [8.2, 5.4]]}}

@@ -3,9 +3,9 @@
 version: 1
 rules:
   - infer: clear
-    description: Large enough in the picture for its box to show how it moves.
+    description: Large enough for its box to show how it moves.
     show: never
-    while: [{measure: size, over: 0.045, soft: 0.003}]
+    while: [{measure: pixels, over: 20, soft: 1.5}]
   - infer: under way
     show: never
     subject: [not fixture, not belonging]
@@ -30,7 +30,7 @@ rules:
   - infer: in a crowd
     description: Here everyone nears and leaves someone all the time, which is not worth saying.
     show: never
-    while: [{measure: company, over: 2.3, soft: 0.15}]
+    while: [{measure: traffic, over: 2.3, soft: 0.15}]
   - infer: in range
     show: never
     symmetric: true

@@ -66,24 +66,47 @@ def film(path, blocks, frames=50, fps=25, pan=0, cut_at=None, codec="libx264", *
     return write_video(path, map(picture, range(frames)), fps, codec, **options)
 
 
-def write_video(path, pictures, fps=25, codec="libx264", times_ms=None, **options):
-    with av.open(str(path), "w", options=options) as container:
+def write_video(path, pictures, fps=25, codec="libx264", times_ms=None, encoder=(), **options):
+    with av.open(str(path), "w", options.pop("format", None), options=options) as container:
         stream = container.add_stream(
             codec,
             fps,
-            {"crf": "14", "g": "12", **({"qmax": "2", "qmin": "1"} if codec == "mpeg4" else {})},
+            {
+                "crf": "14",
+                "g": "12",
+                **({"qmax": "2", "qmin": "1"} if codec == "mpeg4" else {}),
+                **dict(encoder),
+            },
         )
         if times_ms:
             stream.time_base = stream.codec_context.time_base = Fraction(1, 1000)
         for index, pixels in enumerate(pictures):
             if not index:
                 stream.height, stream.width = pixels.shape[:2]
-                stream.pix_fmt = "rgb8" if codec == "gif" else "yuv420p"
+                stream.pix_fmt = {"gif": "rgb8", "mjpeg": "yuvj420p"}.get(codec, "yuv420p")
             frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(pixels), "rgb24")
             if times_ms:
                 frame.pts, frame.time_base = times_ms[index], Fraction(1, 1000)
             container.mux(stream.encode(frame))
         container.mux(stream.encode(None))
+    return path
+
+
+def with_sound(source, path, tags=(), pictures_from_s=0):
+    """A copy with a tone that grows louder by a tenth of full scale each second."""
+    with av.open(source) as silent, av.open(path, "w") as container:
+        container.metadata.update(tags)
+        pictures = container.add_stream_from_template(silent.streams.video[0])
+        sound = container.add_stream("aac", 48_000, layout="mono")
+        times = np.arange(round(silent.duration / 1e6 * 48_000)) / 48_000
+        tone = (times / 10 * np.sin(times * 2000)).astype(np.float32)
+        frame = av.AudioFrame.from_ndarray(tone[None], "fltp", "mono")
+        frame.sample_rate, frame.pts = 48_000, 0
+        container.mux([*sound.encode(frame), *sound.encode(None)])
+        for packet in (packet for packet in silent.demux() if packet.size):
+            delay = round(pictures_from_s / packet.time_base)
+            packet.stream, packet.pts, packet.dts = pictures, packet.pts + delay, packet.dts + delay
+            container.mux(packet)
     return path
 
 

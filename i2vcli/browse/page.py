@@ -15,13 +15,16 @@ from urllib.parse import quote
 
 import numpy as np
 
-from i2vcli.files import check_outputs, read_text, replacing, write_text
+from i2vcli.files import read_text, relative_path
 from i2vcli.graph.io import graph_name, read_graph
 from i2vcli.graph.model import SceneGraph, VideoInfo
+from i2vcli.ownership import Output, OutputGuard
+from i2vcli.pipeline.outputs import origin_of
 from i2vcli.video.container import open_stream
 from i2vcli.video.decode import Video, first_picture
-from i2vcli.video.encode import encode_video
+from i2vcli.video.encode import copy_pictures, encode_video
 from i2vcli.video.frame import Orientation
+from i2vcli.video.provenance import video_fault, with_video
 
 log = logging.getLogger("i2v")
 ASSETS = Path(__file__).with_name("assets")
@@ -31,18 +34,26 @@ _PLAYABLE = {".mp4": {"h264"}, ".m4v": {"h264"}, ".webm": {"vp8", "vp9"}}
 
 
 def view(
-    graph: str | Path, video: str | Path | None = None, output: str | Path | None = None
+    graph: str | Path,
+    video: str | Path | None = None,
+    output: str | Path | None = None,
+    *,
+    sound: bool = False,
+    force: bool = False,
 ) -> Path:
     """Writes the page, and returns its path."""
     file = Path(graph)
     loaded, name = read_graph(file), graph_name(file)
-    page = Path(output or f"{name}.html")
-    info = loaded.video.model_copy(update={"path": str(video)} if video else {})
-    check_outputs([page], [file, *([Path(info.path)] if info.path else [])])
-    if not video and not (info.path and Path(info.path).exists()):
-        log.warning(f"{file}: its video is not found, so only boxes are shown. Give it --video.")
-        info.path = None
-    source = _video_source(info, page) if info.path else {}
+    guard = OutputGuard([file, *map(Path, filter(None, [video, loaded.video.path]))], force=force)
+    origin = origin_of(f"page of {name}", loaded.video, file)
+    page = (
+        guard.named(Path(output), origin) if output else guard.chosen(Path(), name, ".html", origin)
+    )
+    info, source = with_video(loaded.video, Path(video)) if video else loaded.video, {}
+    if not video and (fault := video_fault(info)):
+        log.warning(f"{file}: {fault}, so only boxes are shown. Give it --video.")
+    else:
+        source = _video_source(info, page, guard, sound)
     script = (ASSETS / "page.js").read_text("utf-8")  # With the line ends that a browser hashes.
     data = json.dumps({"name": name, **_page_data(loaded), **source}, separators=(",", ":"))
     filled = Template(read_text(ASSETS / "page.html")).substitute(
@@ -51,8 +62,8 @@ def view(
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         data=data.replace("<", "\\u003c"),  # No label can close the element that it is in.
     )
-    write_text(page, filled)
-    return page
+    page.write_text(filled)
+    return page.path
 
 
 def _plays_as_it_is(info: VideoInfo, path: Path) -> bool:
@@ -66,32 +77,39 @@ def _plays_as_it_is(info: VideoInfo, path: Path) -> bool:
     return plays and bool(info.timestamps or math.isclose(info.fps, Video(path).fps, rel_tol=1e-4))
 
 
-def _video_source(info: VideoInfo, page: Path) -> dict[str, Any]:
-    path, offset_s = Path(str(info.path)), 0.0
-    with TemporaryDirectory() as scratch:
-        if copied := not _plays_as_it_is(info, path):
-            encode_video(info, info.analysed, path := Path(scratch, "copy.mp4"))
-            offset_s = float(info.frame_times()[info.analysed[0]])
-        if path.stat().st_size <= MAX_EMBEDDED_BYTES:
-            return {"offset": offset_s, "embedded": base64.b64encode(path.read_bytes()).decode()}
-        if copied:
-            check_outputs([beside := page.with_suffix(".view.mp4")], [Path(str(info.path))])
-            with replacing(beside) as partial:
-                shutil.copyfile(path, partial)
-            path = beside
-    link = Path(os.path.relpath(path.resolve(), page.resolve().parent)).as_posix()
-    return {"offset": offset_s, "link": f"./{quote(os.fsencode(link))}"}
+def _video_source(info: VideoInfo, page: Output, guard: OutputGuard, sound: bool) -> dict[str, Any]:
+    """The page holds a copy of the analysed time alone, or points to a file that is too large."""
+    path = Path(str(info.path))
+    as_it_is = info.analysed == (0, info.frames) and _plays_as_it_is(info, path)
+    source = {"offset": float(info.frame_times()[info.analysed[0]]), "sound": sound}
+    if not as_it_is or path.stat().st_size <= MAX_EMBEDDED_BYTES:
+        with TemporaryDirectory() as scratch:
+            copy = Path(scratch, "copy.mp4")
+            copyable = as_it_is and not sound and path.suffix.lower() != ".webm"
+            if not (copyable and copy_pictures(path, copy)):
+                encode_video(info, info.analysed, copy, sound=sound)
+            if copy.stat().st_size <= MAX_EMBEDDED_BYTES:
+                return source | {"embedded": base64.b64encode(copy.read_bytes()).decode()}
+            beside = guard.chosen(page.path.parent, page.path.stem, ".view.mp4", page.origin)
+            with beside.writing() as partial:
+                shutil.copyfile(copy, partial)
+            path = beside.path
+    link = Path(relative_path(path, page.path.parent))
+    address = link.as_uri() if link.is_absolute() else f"./{quote(os.fsencode(link.as_posix()))}"
+    return source | {"link": address}
 
 
 def _page_data(graph: SceneGraph) -> dict[str, Any]:
-    info, times = graph.video, graph.video.frame_times()
+    info = graph.video
+    starts, ends = info.frame_times(), np.append(0, info.frame_ends())
 
     def packed(boxes: Any) -> str:
         whole = np.nan_to_num(boxes.clip(HIDDEN + 1, -HIDDEN - 1).round(), nan=HIDDEN)
         return base64.b64encode(whole.astype("<i2").tobytes()).decode()
 
     def seconds(frames: tuple[int, int]) -> list[float]:
-        return times[np.minimum(frames, info.frames)].round(3).tolist()
+        first, end = np.minimum(frames, info.frames)
+        return [round(starts[first], 3), round(ends[end], 3)]
 
     return {
         **info.model_dump(include={"width", "height", "fps", "frames", "timestamps"}),

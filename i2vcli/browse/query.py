@@ -53,10 +53,10 @@ def query(graphs: Iterable[str | Path], pattern: str, **filters: Any) -> list[Hi
     for name, file in graph_files(graphs).items():
         outline = read_outline(file)
         labels = {track.id: track.label for track in outline.objects}
-        found = sorted(wanted.matching(outline.relations, labels), key=lambda r: r.frames)
+        found = sorted(wanted.matching(outline.events, labels), key=lambda r: r.frames)
         hits += (Hit(file, Row.of(name, relation, labels)) for relation in found)
         if not hits:
-            words.update(labels.values(), (r.predicate for r in outline.relations))
+            words.update(labels.values(), (r.predicate for r in outline.events))
     if not hits:
         log.info(f"Nothing matches.{_hint(pattern, words)}")
     return hits

@@ -7,7 +7,19 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from i2vcli.cli.options import Config, Device, End, Fps, Output, Rules, Seed, Start, flags, option
+from i2vcli.cli.options import (
+    Config,
+    Device,
+    End,
+    Fps,
+    Output,
+    Rules,
+    Seed,
+    Sound,
+    Start,
+    flags,
+    option,
+)
 from i2vcli.cli.output import counted, say, show_table
 from i2vcli.errors import I2VError
 
@@ -48,8 +60,9 @@ def infer(
         str | None, option("NAME", "json (the default), or any of `i2v export`.")
     ] = None,
     render: Annotated[Path | None, option("MP4", "Also draw the graph on the video.")] = None,
+    sound: Sound = False,
     force: Annotated[
-        bool, Option("--force", help="In a batch, redo graphs that are up to date.")
+        bool, Option("--force", help="Redo graphs that are up to date, and replace other files.")
     ] = False,
     ray: Annotated[str | None, option("ADDRESS", "Share the videos out on a Ray cluster.")] = None,
     config: Config = None,
@@ -61,11 +74,11 @@ def infer(
     from i2vcli.pipeline.batch import infer_files
     from i2vcli.pipeline.run import Pipeline
 
-    about_files = ("videos", "output", "tracks", "render", "force", "ray")
+    about_files = ("videos", "output", "tracks", "render", "sound", "force", "ray")
     pipeline = Pipeline(**{key: value for key, value in given.items() if key not in about_files})
     failures, outcomes, skipped, last = [], 0, 0, None
     for outcome in infer_files(
-        pipeline, videos or [], tracks, output, render=render, force=force, ray=ray
+        pipeline, videos or [], tracks, output, render=render, sound=sound, force=force, ray=ray
     ):
         outcomes, last = outcomes + 1, outcome.graph
         if last:
@@ -77,7 +90,7 @@ def infer(
     if skipped:
         say(f"{skipped:,} of {counted(outcomes, 'graph')} were up to date; --force redoes them.")
     if failures:
-        raise I2VError("\n".join(failures))
+        raise I2VError("\n".join(dict.fromkeys(failures)))
     if last and outcomes == 1:
         _show_relations(last)
 

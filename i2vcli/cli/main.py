@@ -5,6 +5,7 @@ import logging
 import os
 import signal
 import sys
+from glob import glob
 from typing import Annotated
 
 import typer
@@ -67,6 +68,19 @@ class _Warnings(logging.Handler):
         say("warning: " * (record.levelno >= logging.WARNING) + record.getMessage())
 
 
+def _expanded(arguments: list[str] | None) -> list[str]:
+    """Windows leaves wildcards to the program. A query's pattern, such as `*`, names no files."""
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if os.name != "nt":
+        return arguments
+    return [
+        name
+        for word in arguments
+        for name in (glob(word) if arguments[0] != "query" or word.endswith(".json") else [])  # noqa: PTH207
+        or [word]
+    ]
+
+
 def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # A label must not crash an ASCII terminal.
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -75,7 +89,7 @@ def main(arguments: list[str] | None = None) -> None:
     log.setLevel(logging.INFO)
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # Clean up first.
     try:
-        app(arguments, prog_name="i2v")
+        app(_expanded(arguments), prog_name="i2v", windows_expand_args=False)
     except I2VError as error:
         for line in str(error).split("\n"):
             say(f"error: {line}")

@@ -18,6 +18,8 @@ Rules = Annotated[
     Option("--rules", metavar="PATH", help="A rule file or folder to add. Repeatable."),
 ]
 JsonFlag = Annotated[bool, Option("--json", help="Print JSON instead of a table.")]
+Force = Annotated[bool, Option("--force", help="Replace files that are not i2v's own output.")]
+Sound = Annotated[bool, Option("--sound", help="Keep the video's sound.")]
 Start = Annotated[str | None, Option(metavar="TIME", help="Begin here: 90, 90s or 1:30.")]
 End = Annotated[str | None, Option(metavar="TIME", help="Stop here.")]
 Fps = Annotated[

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from i2vcli.cli.options import End, JsonFlag, Start, option
+from i2vcli.cli.options import End, Force, JsonFlag, Sound, Start, option
 from i2vcli.cli.output import counted, say, show_json, show_table
 from i2vcli.errors import UsageError
 
@@ -32,6 +32,8 @@ def query(
         Grouping | None, Option(case_sensitive=False, help="Give counts and total time for each.")
     ] = None,
     clips: Annotated[Path | None, option("FOLDER", "Cut each match out of its video.")] = None,
+    sound: Sound = False,
+    force: Force = False,
     as_json: JsonFlag = False,
     as_csv: Annotated[bool, Option("--csv", help="Print CSV instead of a table.")] = False,
 ) -> None:
@@ -60,4 +62,5 @@ def query(
     if clips and hits:
         from i2vcli.browse.clips import cut_clips
 
-        say(f"Wrote {counted(len(cut_clips(hits, clips)), 'clip')} to {clips}.")
+        written = cut_clips(hits, clips, sound=sound, force=force)
+        say(f"Wrote {counted(len(written), 'clip')} to {clips}.")

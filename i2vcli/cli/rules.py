@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
-from i2vcli.cli.options import Config, JsonFlag, Rules
+from i2vcli.cli.options import Config, Force, JsonFlag, Rules
 from i2vcli.cli.output import counted, plain, say, show_json, show_table
-from i2vcli.errors import I2VError, UsageError
+from i2vcli.errors import I2VError
 
 if TYPE_CHECKING:
     from i2vcli.pipeline.run import Pipeline
@@ -108,11 +108,12 @@ def explain(
 
 
 @app.command()
-def init(file: Annotated[Path, Argument(help="Where to write it.")] = Path("rules.yaml")) -> None:
+def init(
+    file: Annotated[Path, Argument(help="Where to write it.")] = Path("rules.yaml"),
+    force: Force = False,
+) -> None:
     """Write a starter rule file."""
     from i2vcli.rcb.starter import write_starter
 
-    if file.exists():
-        raise UsageError(f"{file}: already exists. Name another file.")
-    write_starter(file)
+    write_starter(file, force=force)
     say(f"Wrote {file}. Try it: i2v infer VIDEO --rules {file}")

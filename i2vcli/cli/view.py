@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from i2vcli.cli.options import option
+from i2vcli.cli.options import Force, Sound, option
 from i2vcli.cli.output import say
 
 
@@ -15,8 +15,10 @@ def view(
     output: Annotated[
         Path | None, Option("-o", "--output", metavar="HTML", help="Default: NAME.html.")
     ] = None,
+    sound: Sound = False,
+    force: Force = False,
 ) -> None:
     """Make a page that plays the video beside its scene graph."""
     from i2vcli.browse.page import view as write_page
 
-    say(f"Open {write_page(graph, video, output)} in a browser.")
+    say(f"Open {write_page(graph, video, output, sound=sound, force=force)} in a browser.")

@@ -9,7 +9,7 @@ from i2vcli.documents import read_yaml
 from i2vcli.errors import I2VError, UsageError, suggest
 from i2vcli.graph.pictures import Faults, LabelledPicture, Thing
 from i2vcli.names import canonical
-from i2vcli.rcb.vocabulary import own_label
+from i2vcli.vocabulary import own_label
 
 MAX_CLASSES = 2_000
 Naming = Callable[[str], str | None]

@@ -5,13 +5,14 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 from pydantic import ValidationError
 
 from i2vcli import backends
 from i2vcli.datasets.pixels import read_pixels
 from i2vcli.documents import faults_of, read_yaml
 from i2vcli.errors import I2VError
-from i2vcli.files import files_in, read_json
+from i2vcli.files import PICTURE_SUFFIXES, files_in, read_json
 from i2vcli.graph.pictures import (
     CheckedPicture,
     Faults,
@@ -21,7 +22,8 @@ from i2vcli.graph.pictures import (
 )
 from i2vcli.graph.sources import understood
 from i2vcli.progress import progress
-from i2vcli.video.container import PICTURE_SUFFIXES
+
+OTHER_SHAPE = "pictures of another shape than their labels state"
 
 
 class NotPicturesError(I2VError):
@@ -65,6 +67,19 @@ def read_annotations(path: Path, split: Split = "train") -> list[LabelledPicture
     return pictures
 
 
+def _resized(
+    picture: LabelledPicture, stated: tuple[int, int], size: tuple[int, ...], faults: Faults
+) -> tuple[LabelledPicture, tuple[int, ...]]:
+    """Labels of a picture that has since been scaled are scaled too. Other sizes are left out."""
+    scale = np.divide(size, np.array(stated, float))
+    sizes = f"{picture.name}, stated as {stated[0]}×{stated[1]} but {size[0]}×{size[1]}"
+    if abs(scale[0] / scale[1] - 1) > 0.02:
+        faults.add(OTHER_SHAPE, sizes)
+        return picture, ()
+    faults.add("pictures of another size than stated, whose boxes were scaled", sizes)
+    return picture.scaled(*scale.tolist()), size
+
+
 def check_pictures(
     labelled: Sequence[LabelledPicture], folder: Path | None, faults: Faults
 ) -> list[CheckedPicture]:
@@ -83,6 +98,7 @@ def check_pictures(
         if file.is_file():
             return file
         alike = by_stem(root).get(file.stem.casefold(), [])
+        alike = [one for one in alike if one.parent == file.parent] or alike
         alike = [one for one in alike if one.suffix.lower() == file.suffix.lower()] or alike
         return alike[0] if len(alike) == 1 else file
 
@@ -106,12 +122,16 @@ def check_pictures(
                 if not size:
                     fault = "unreadable pictures" if file.is_file() else "missing pictures"
                     faults.add(fault, picture.name)
+                elif (stated := picture.stated_size) and all(stated) and stated != size:
+                    picture, size = _resized(picture, stated, size, faults)
                 checked.append(check_picture(picture, file if size else None, size, faults))
                 checked[-1].as_stored = as_stored
                 done(len(checked))
     finally:
         pool.shutdown(cancel_futures=True)
     if checked and not any(picture.path for picture in checked):
+        for fault in faults.keys() & {OTHER_SHAPE}:
+            raise I2VError(f"only {fault}, such as {faults.examples[fault]}. Give the originals.")
         raise I2VError(
             f"{files[0]}: none of the {len(files):,} labelled pictures opens. "
             "Name their folder with --pictures."

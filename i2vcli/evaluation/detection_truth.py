@@ -15,7 +15,7 @@ from i2vcli.files import files_in
 from i2vcli.graph.boxes import Array, clipped
 from i2vcli.graph.mot import MotRows, read_mot_rows, rows_of
 from i2vcli.graph.pictures import Faults
-from i2vcli.graph.sources import read_tracks, track_files
+from i2vcli.graph.sources import is_mot, read_tracks, track_files
 from i2vcli.progress import progress
 from i2vcli.video.container import VIDEO_SUFFIXES
 from i2vcli.video.decode import Video
@@ -75,21 +75,22 @@ def _frames(truth: Path, media: Path | None, sampling: Sampling) -> Iterator[Tru
     files, sequences, lacking = track_files(truth), [], 0
     for file in files:
         for name, graph in read_tracks(file).items():
-            is_mot = file.suffix.lower() != ".json"
             if path := _video_of(name, file, media, len(files) == 1):
-                rows = read_mot_rows(file) if is_mot else rows_of(graph.objects)
-                sequences.append((path, graph.video.fps, rows, is_mot))
+                rows = read_mot_rows(file) if is_mot(file) else rows_of(graph.objects)
+                sequences.append((path, graph.video.fps, rows, is_mot(file)))
             lacking += not path
     if not sequences:
         raise I2VError(f"{truth}: its video is not beside it. Name it with --pictures.")
     if lacking:
         log.warning(f"{lacking} of the labelled videos are not found, and are left out.")
-    for path, fps, rows, is_mot in sequences:
+    for path, fps, rows, labels_every_frame in sequences:
         video = Video(path, fps if path.is_dir() else None)
         with progress(path.name, min(video.stated_s, sampling.end_s) or None) as done:
             for count, frame in enumerate(video.frames(sampling.start_s, sampling.end_s)):
                 own = rows[rows.frames == frame.index] if count % sampling.every == 0 else None
-                if own and (is_mot or len(own.ids)):  # VidVRD labels its videos only in places.
+                if own and (
+                    labels_every_frame or len(own.ids)
+                ):  # VidVRD labels its videos only in places.
                     yield _true_frame(frame, own)
                 done(frame.seconds)
 

@@ -14,7 +14,8 @@ from i2vcli.files import read_json
 from i2vcli.graph.model import Relation, SceneGraph
 from i2vcli.graph.sources import add_once, parse_tracks, read_all_tracks, track_files, understood
 from i2vcli.names import canonical
-from i2vcli.rcb.vocabulary import TOP, Vocabulary, own_label, vocabulary_of
+from i2vcli.rcb.vocabulary import TOP, Vocabulary, vocabulary_of
+from i2vcli.vocabulary import own_label
 
 log = logging.getLogger("i2v")
 _NO_BOXES = [np.zeros((0, 4))] * 2

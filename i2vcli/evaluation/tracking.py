@@ -1,6 +1,6 @@
 """HOTA (Luiten et al.), IDF1 (Ristani et al.) and MOTA, by the MOTChallenge protocol."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +13,7 @@ ALPHAS = np.arange(1, 20) / 20
 _EPSILON = float(np.finfo(float).eps)
 # People who do not count, but whom a tracker is not blamed for finding.
 DISTRACTORS = ("person on vehicle", "static person", "distractor", "reflection")
+MOT20_DISTRACTORS = (*DISTRACTORS, "non motorized vehicle", "non mot vehicle")
 
 
 @dataclass
@@ -28,7 +29,9 @@ class TrackingCounts:
     switches: int
 
 
-def _frames(truth: MotRows, predicted: MotRows) -> Iterable[tuple[Array, Array, Array]]:
+def _frames(
+    truth: MotRows, predicted: MotRows, distractors: Sequence[str]
+) -> Iterable[tuple[Array, Array, Array]]:
     """For each frame: the true ids that count, the predicted ids that count, and their IoUs."""
     numbers = np.union1d(truth.frames, predicted.frames)
 
@@ -38,7 +41,7 @@ def _frames(truth: MotRows, predicted: MotRows) -> Iterable[tuple[Array, Array, 
 
     true_ids = np.unique(truth.ids, return_inverse=True)[1]
     predicted_ids = np.unique(predicted.ids, return_inverse=True)[1]
-    is_distractor = np.isin(truth.labels, DISTRACTORS)
+    is_distractor = np.isin(truth.labels, distractors)
     for true, guessed in zip(split(truth), split(predicted), strict=True):
         overlap = iou(truth.boxes[true, None], predicted.boxes[guessed])
         rows, columns = _matched(overlap * (overlap >= 0.5 - _EPSILON))
@@ -54,8 +57,10 @@ def _matched(gain: Array) -> tuple[Array, Array]:
     return rows[real], columns[real]
 
 
-def count_tracking(truth: MotRows, predicted: MotRows) -> TrackingCounts:
-    frames = list(_frames(truth, predicted))
+def count_tracking(
+    truth: MotRows, predicted: MotRows, distractors: Sequence[str] = DISTRACTORS
+) -> TrackingCounts:
+    frames = list(_frames(truth, predicted, distractors))
     shape = (len(set(truth.ids)), len(set(predicted.ids)))
     true_lengths, lengths = np.zeros((shape[0], 1)), np.zeros(shape[1])
     soft_matches, overlaps = np.zeros(shape), np.zeros(shape)

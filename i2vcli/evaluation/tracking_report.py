@@ -6,11 +6,17 @@ import numpy as np
 
 from i2vcli.errors import I2VError
 from i2vcli.evaluation.relation_report import paired
-from i2vcli.evaluation.tracking import DISTRACTORS, TrackingCounts, count_tracking, tracking_scores
+from i2vcli.evaluation.tracking import (
+    DISTRACTORS,
+    MOT20_DISTRACTORS,
+    TrackingCounts,
+    count_tracking,
+    tracking_scores,
+)
 from i2vcli.graph.model import SceneGraph
 from i2vcli.graph.mot import MotRows, read_mot_rows, rows_of
-from i2vcli.graph.sources import add_once, read_tracks, sequence_name, track_files
-from i2vcli.rcb.vocabulary import own_label
+from i2vcli.graph.sources import add_once, is_mot, read_tracks, sequence_name, track_files
+from i2vcli.vocabulary import own_label
 
 Tracks = MotRows | SceneGraph
 
@@ -19,17 +25,16 @@ def _read(path: Path) -> dict[str, Tracks]:
     """MOT files stay rows, since a graph would drop those that are flagged to be ignored."""
     found: dict[str, Tracks] = {}
     for file in track_files(path):
-        is_json = file.suffix.lower() == ".json"
         add_once(
             found,
-            read_tracks(file) if is_json else {sequence_name(file): read_mot_rows(file)},
+            {sequence_name(file): read_mot_rows(file)} if is_mot(file) else read_tracks(file),
             file,
         )
     return found
 
 
 def count_sequence(
-    truth: Tracks, predicted: Tracks, frames: tuple[int, int] | None = None
+    truth: Tracks, predicted: Tracks, frames: tuple[int, int] | None = None, name: str = ""
 ) -> TrackingCounts:
     """Scores the classes that the truth labels, in the frames that were analysed."""
     true = rows_of(truth.objects) if isinstance(truth, SceneGraph) else truth
@@ -51,7 +56,9 @@ def count_sequence(
         )
     if not np.any(true.flags):
         raise I2VError("the truth has no boxes in the analysed frames. Check both files.")
-    return count_tracking(true, guessed)
+    return count_tracking(
+        true, guessed, MOT20_DISTRACTORS if "MOT20" in name.upper() else DISTRACTORS
+    )
 
 
 def evaluate_tracking(predictions: str | Path, truth: str | Path) -> dict[str, dict[str, float]]:
@@ -60,6 +67,8 @@ def evaluate_tracking(predictions: str | Path, truth: str | Path) -> dict[str, d
     if len(guessed) == len(true) == 1:  # A MOT file's name seldom says what it is of.
         guessed = dict(zip(true, guessed.values(), strict=True))
     named = paired(guessed, true)
-    counts = {name: count_sequence(true[name], named.get(name, rows_of([]))) for name in true}
+    counts = {
+        name: count_sequence(true[name], named.get(name, rows_of([])), name=name) for name in true
+    }
     scores = {name: tracking_scores([one]) for name, one in counts.items()}
     return scores | {"all": tracking_scores(list(counts.values()))}

@@ -4,11 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from i2vcli.facts.objects import Objects
 from i2vcli.graph.boxes import Array
 
 Measure = Callable[[str], Array]
-IN_ZONE = "in zone"
 
 
 def over(values: Array, threshold: float, soft: float) -> Array:
@@ -47,14 +45,3 @@ PAIR_FACTS: dict[str, Callable[[Measure], Array]] = {
     "same direction": lambda m: over(m("alignment"), 0.7, 0.08),
     "faster": lambda m: over(m("speed ratio"), 1.4, 0.1),
 }
-
-
-def in_zone(objects: Objects, polygon: list[tuple[float, float]]) -> Array:
-    """Whether the object's feet are in the polygon, given in fractions of the picture."""
-    x = objects.x / objects.video.width
-    y = (objects.boxes[:, 3] - 0.05 * objects.height) / objects.video.height
-    inside = np.zeros(len(x), bool)
-    for (x1, y1), (x2, y2) in zip(polygon, polygon[1:] + polygon[:1], strict=True):
-        if y1 != y2:
-            inside ^= ((y1 > y) != (y2 > y)) & (x < x1 + (y - y1) * (x2 - x1) / (y2 - y1))
-    return inside

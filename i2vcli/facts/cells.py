@@ -24,14 +24,15 @@ class Clock:
     """Turns frames into steps and back."""
 
     def __init__(self, video: VideoInfo) -> None:
-        self.times = video.frame_times()
+        self.times, self.ends = video.frame_times(), video.frame_ends()
         self.step_s = max(STEP_S, STEP_S / video.fps)  # A time-lapse has little to sample.
 
     def steps(self, seconds: float) -> int:
         return round(seconds / self.step_s)
 
     def step_ranges(self, frames: Array) -> Array:
-        steps = np.floor(self.times[frames] / self.step_s + 0.5 + 1e-6).astype(int)
+        spans_s = np.stack([self.times[frames[:, 0]], self.ends[frames[:, 1] - 1]], axis=1)
+        steps = np.floor(spans_s / self.step_s + 0.5 + 1e-6).astype(int)
         steps[:, 1] = np.maximum(steps[:, 1], steps[:, 0] + 1)
         return steps
 

@@ -11,6 +11,7 @@ from i2vcli.graph.boxes import Array, covered
 # Slower than this, in sizes a second, a direction is mostly noise and counts for less.
 DRIFT = 0.1
 COMPANY_SIZES = 7.0
+TRAFFIC_SPEED = 0.3  # As for the fact `moving`.
 # How far before and after a moment `side change` looks.
 SIDE_CHANGE_REACH_S = 1.0
 
@@ -37,11 +38,13 @@ def _straightness(objects: Objects) -> Array:
     return np.hypot(across, along) / (speed + DRIFT / 2)
 
 
-def _company(objects: Objects) -> Array:
+def _alike_nearby(objects: Objects, counts: Array) -> Array:
+    """How many others of each object's label are near. Only the cells in `counts` count."""
     labels, count = np.array(objects.labels), np.zeros(len(objects))
     for pairs in pair_batches(objects):
         alike = (labels[pairs.subject_rows] == labels[pairs.object_rows])[pairs.row]
-        np.add.at(count, pairs.subject[alike & (np.abs(pairs.offset) < COMPANY_SIZES)], 1)
+        near = counts[pairs.object] & (np.abs(pairs.offset) < COMPANY_SIZES)
+        np.add.at(count, pairs.subject[alike & near], 1)
     return objects.averaged(count, 2.0)
 
 
@@ -69,12 +72,14 @@ OBJECT_MEASURES: dict[str, Callable[[Objects], Array]] = {
     "speed": lambda o: np.abs(o.velocity),
     "pace": lambda o: o.averaged(np.abs(o.velocity), 1.5),
     "straightness": _straightness,
-    "company": _company,
+    "company": lambda o: _alike_nearby(o, np.ones(len(o), bool)),
+    "traffic": lambda o: _alike_nearby(o, np.abs(o.velocity) > TRAFFIC_SPEED),
     "rise": lambda o: o.rise,
     "aspect": lambda o: o.height / o.width,
     "stature": _stature,
     "restlessness": _restlessness,
     "size": lambda o: o.size / np.sqrt(o.video.width * o.video.height),
+    "pixels": lambda o: o.size,
 }
 
 PAIR_MEASURES: dict[str, Callable[[Pairs], Array]] = {

@@ -45,7 +45,7 @@ class Objects(Cells):
             every = np.arange(seen[0], seen[-1] + 1)
             boxes = interpolated(every, seen, track.boxes[seen - track.frames[0]])
             when = (np.arange(first, last) + 0.5) * clock.step_s
-            middles = (clock.times[every] + clock.times[every + 1]) / 2
+            middles = (clock.times[every] + clock.ends[every]) / 2
             sampled.append(interpolated(when, middles, _describe(boxes, every, video, camera)))
         columns = np.concatenate(sampled).T
         self.boxes = np.stack([self.averaged(edge, 0.1) for edge in columns[:4]], axis=1)
@@ -73,6 +73,7 @@ def _describe(boxes: Array, frames: Array, video: VideoInfo, camera: CameraPath 
     """For each frame: the box, the ground, and running totals of the object's own motion."""
     picture = np.array([video.width, video.height] * 2)
     free = np.abs(boxes / picture - [0, 0, 1, 1]) > BORDER
+    free[:, 2:] |= "size" in video.assumed  # Those borders were put where the boxes end.
     extent = np.maximum(sides(boxes), 1.0)
     moves = np.diff(boxes, axis=0)
     if camera is not None:

@@ -8,6 +8,7 @@ import numpy as np
 
 from i2vcli.facts.pairs import Pairs
 from i2vcli.graph.boxes import Array
+from i2vcli.video.provenance import video_fault
 
 if TYPE_CHECKING:
     from i2vcli.video.frame import Frame
@@ -29,7 +30,10 @@ class Samples:
         self.subjects, self.objects = objects.boxes[own], objects.boxes[other]
         self.labels = np.array(objects.labels)[objects.row[np.stack([own, other], axis=1)]]
         self.from_footage = objects.from_footage
-        self.has_pixels = bool(objects.video.path and Path(objects.video.path).exists())
+
+    @property
+    def has_pixels(self) -> bool:
+        return not video_fault(self.pairs.objects.video)
 
     def __len__(self) -> int:
         return len(self.cells)

@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[Any]
 
@@ -49,3 +49,21 @@ def interpolated(wanted: Array, known: Array, rows: Array) -> Array:
 def corner_boxes(centre_and_sides: Array) -> Array:
     centre, half = centre_and_sides[..., :2], centre_and_sides[..., 2:] / 2
     return np.concatenate([centre - half, centre + half], axis=-1)
+
+
+def hull(points: ArrayLike) -> tuple[float, float, float, float]:
+    """The box round points (N, 2)."""
+    corners = np.reshape(points, (-1, 2)).astype(float)
+    (x1, y1), (x2, y2) = corners.min(axis=0).tolist(), corners.max(axis=0).tolist()
+    return x1, y1, x2, y2
+
+
+def rotated(box: ArrayLike, degrees: float) -> tuple[float, float, float, float]:
+    """The upright box round one that is turned about its centre."""
+    corners = np.array(box, float)
+    if degrees:
+        cos, sin = np.abs([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
+        extent = np.array([[cos, sin], [sin, cos]]) @ sides(corners)
+        corners = corner_boxes(np.concatenate([centres(corners), extent])).round(6)
+    x1, y1, x2, y2 = corners.tolist()
+    return x1, y1, x2, y2

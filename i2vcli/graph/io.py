@@ -1,16 +1,19 @@
 """Scene graphs as JSON files."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote_to_bytes
 
 from pydantic import ValidationError
 
 from i2vcli.documents import faults_of
 from i2vcli.errors import I2VError, UsageError
-from i2vcli.files import read_json, write_text
+from i2vcli.files import as_text, read_json, relative_path, write_text
 from i2vcli.graph.model import SceneGraph
 
 
@@ -38,7 +41,12 @@ def parse_graph(data: Any, path: Path) -> SceneGraph:
 
 
 def video_path(stored: str | None, graph_file: Path) -> str | None:
-    return stored and os.path.normpath(graph_file.parent.resolve() / stored)
+    """Where a graph's video lies. Bytes of its name that are not UTF-8 are stored as %XX."""
+    if not stored:
+        return None
+    folder = graph_file.parent.resolve()
+    raw = re.sub("%[89A-F][0-9A-F]", lambda byte: os.fsdecode(unquote_to_bytes(byte[0])), stored)
+    return os.path.normpath(folder / (raw if os.path.lexists(folder / raw) else stored))
 
 
 def read_graph(path: str | Path) -> SceneGraph:
@@ -49,10 +57,7 @@ def graph_json(graph: SceneGraph, folder: Path) -> str:
     """The text of a graph file that will lie in `folder`."""
     video = graph.video
     if video.path:
-        path = Path(video.path).absolute()
-        if path.drive == folder.absolute().drive:
-            path = Path(os.path.relpath(path.parent.resolve() / path.name, folder.resolve()))
-        video = video.model_copy(update={"path": path.as_posix()})
+        video = video.model_copy(update={"path": as_text(relative_path(Path(video.path), folder))})
     return graph.model_copy(update={"video": video}).model_dump_json() + "\n"
 
 
@@ -63,7 +68,7 @@ def write_graph(graph: SceneGraph, path: str | Path) -> None:
 def graph_name(path: Path) -> str:
     """`street` for street.mp4, street.graph.json and street.relinked.graph.json."""
     path = Path(os.path.abspath(path))  # noqa: PTH100 - resolve() would follow links
-    name = path.name if path.is_dir() else path.stem
+    name = as_text(path.name if path.is_dir() else path.stem)
     return name.removesuffix(".graph").removesuffix(".relinked")
 
 
@@ -72,12 +77,14 @@ def graph_names(paths: Sequence[Path]) -> dict[str, Path]:
     names = list(map(graph_name, paths))
     counts = Counter(name.casefold() for name in names)
     clashing = {
-        n: paths[n].absolute() for n, name in enumerate(names) if counts[name.casefold()] > 1
+        n: paths[n].absolute().parts for n, name in enumerate(names) if counts[name.casefold()] > 1
     }
-    shared = os.path.commonpath([path.parent for path in clashing.values()] or [Path()])
-    for index, path in clashing.items():
-        parts = (part for part in path.relative_to(shared).parts if part != "..")
-        names[index] = "_".join(parts).removesuffix(".graph.json")
+    # Part by part, since paths on two drives have no common path.
+    folders = zip(*(parts[:-1] for parts in clashing.values()), strict=False)
+    shared = len(list(takewhile(lambda level: len(set(level)) == 1, folders)))
+    for index, parts in clashing.items():
+        own = (part.strip(":/\\") for part in parts[shared:] if part != "..")
+        names[index] = as_text("_".join(own)).removesuffix(".graph.json")
     if len({name.casefold() for name in names}) < len(names):
         raise UsageError("two inputs would get one name. Rename one of them.")
     return dict(zip(names, paths, strict=True))

@@ -7,6 +7,7 @@ from statistics import mode
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema, model_validator
 from pydantic_core import core_schema
 
@@ -17,6 +18,7 @@ from i2vcli.names import canonical
 
 MAX_FRAMES = 20_000_000  # A week at 30 frames a second.
 MAX_SIDE = 16_384
+MAX_HIDDEN_FRAMES = 5_000_000  # Within the given tracks of one video. Each takes memory.
 _HIDDEN = (np.nan,) * 4
 
 
@@ -50,6 +52,11 @@ FrameRange = tuple[FrameNumber, FrameNumber]
 Score = Annotated[float, Field(ge=0, le=1)]
 
 
+def _optional(default: Any, description: str) -> Any:
+    """A key that is left out of the file while it is empty."""
+    return Field(default, exclude_if=lambda value: not value, description=description)
+
+
 class _Part(BaseModel):
     """Keys that a later release or a user adds are kept, so a graph stays whole."""
 
@@ -72,6 +79,9 @@ class VideoInfo(_Part):
     camera: Rows | None = Field(
         None, description="For each frame, the background's [dx, dy, zoom, roll] since the last."
     )
+    digest: str | None = _optional(None, "Of the file's content, to know it again.")
+    offset_s: float = _optional(0.0, "When a player shows the first frame.")
+    assumed: list[Literal["fps", "size"]] = _optional([], "What the given tracks did not state.")
 
     @model_validator(mode="after")
     def _one_entry_for_each_frame(self) -> Self:
@@ -88,8 +98,24 @@ class VideoInfo(_Part):
         """When each frame starts, and when the last one ends (frames + 1,), in seconds."""
         if not self.timestamps:
             return np.arange(self.frames + 1) / self.fps
-        last_s = self.timestamps[-1] - self.timestamps[-2] if self.frames > 1 else 1 / self.fps
-        return np.array([*self.timestamps, self.timestamps[-1] + last_s])
+        return np.append(self.timestamps, self.frame_ends()[-1])
+
+    def frame_ends(self) -> Array:
+        """When each frame ends (frames,). The last of a shot does not last through a pause."""
+        if not self.timestamps:
+            return np.arange(1, self.frames + 1) / self.fps
+        starts = np.array(self.timestamps)
+        usual_s = np.median(np.diff(starts)) if self.frames > 1 else 1 / self.fps
+        ends = np.append(starts[1:], np.inf)
+        last = np.array([cut for cut in [*self.cuts, self.frames] if 0 < cut <= self.frames]) - 1
+        ends[last] = np.minimum(ends[last], starts[last] + usual_s)
+        return ends
+
+    def seconds(self, frames: ArrayLike) -> Array:
+        """The start and end (N, 2) of ranges of frames (N, 2)."""
+        first, end = np.reshape(frames, (-1, 2)).astype(int).clip(max=self.frames).T
+        starts = self.frame_times()[first]
+        return np.stack([starts, np.maximum(np.append(0, self.frame_ends())[end], starts)], axis=1)
 
 
 class MadeWith(_Part):
@@ -98,9 +124,7 @@ class MadeWith(_Part):
     rules: list[str] = Field([], description="Rule files given besides the shipped ones.")
     all_relations: bool = Field(False, description="The long ranked list, not the short one.")
     settings: dict[str, Any] = {}
-    fingerprint: str | None = Field(
-        None, exclude_if=lambda value: not value, description="Of the inputs, in a batch."
-    )
+    fingerprint: str | None = _optional(None, "Of the inputs, in a batch.")
 
 
 class Track(_Part):
@@ -153,6 +177,17 @@ class Track(_Part):
         return cls(frames=(start, end), boxes=dense, **fields)
 
 
+def check_spans(frames_by_track: Iterable[Sequence[int] | Array]) -> None:
+    """Refuse a few boxes that lie millions of frames apart, before they are given memory."""
+    hidden = sum(
+        max(frames) - min(frames) - len(frames) for frames in frames_by_track if len(frames)
+    )
+    if hidden > MAX_HIDDEN_FRAMES:
+        raise ValueError(
+            f"its tracks skip over {MAX_HIDDEN_FRAMES:,} frames in all, as if frames were times"
+        )
+
+
 def seen_at(tracks: Iterable[Track], frame: int) -> tuple[list[Track], Array]:
     """The tracks that have a box in this frame, and those boxes (N, 4)."""
     there = [track for track in tracks if track.frames[0] <= frame < track.frames[1]]
@@ -176,10 +211,8 @@ class Relation(_Part):
     subject: int
     predicate: str
     object: int | None = None
-    zone: str | None = Field(None, exclude_if=lambda zone: zone is None)
-    symmetric: bool = Field(
-        False, exclude_if=lambda value: not value, description="It holds the other way round too."
-    )
+    zone: str | None = _optional(None, "Of a relation that is about a zone.")
+    symmetric: bool = _optional(False, "It holds the other way round too.")
     kind: Literal["static", "dynamic"]
     frames: FrameRange
     seconds: tuple[float, float]
@@ -201,6 +234,7 @@ class SceneGraph(_Part):
     made_with: MadeWith = Field(default_factory=MadeWith)
     objects: list[Track] = []
     relations: list[Relation] = []
+    implied: list[Relation] = _optional([], "What also holds, but another relation says better.")
 
     @model_validator(mode="after")
     def _parts_agree(self) -> Self:
@@ -210,12 +244,17 @@ class SceneGraph(_Part):
         for track in self.objects:
             if track.frames[1] > self.video.frames:
                 raise ValueError(f"object {track.id} outlasts the {self.video.frames} frames")
-        for index, relation in enumerate(self.relations):
+        for index, relation in enumerate(self.events):
             if {relation.subject, relation.object} - {None} - ids:
                 raise ValueError(f"relation {index} names an object that is not listed")
             if relation.frames[0] >= relation.frames[1]:
                 raise ValueError(f"relation {index} must end after it starts")
         return self
+
+    @property
+    def events(self) -> list[Relation]:
+        """Every relation, shown or implied. Queries, counts and exports use these."""
+        return self.relations + self.implied
 
     def tracks_by_id(self) -> dict[int, Track]:
         return {track.id: track for track in self.objects}
@@ -225,7 +264,7 @@ class SceneGraph(_Part):
 
     def find(self, pattern: str = "*", **filters: float) -> list[Relation]:
         """As `i2v query`. Filters: min_score, min_duration, max_duration, start and end."""
-        return list(Query(pattern, **filters).matching(self.relations, self.labels_by_id()))
+        return list(Query(pattern, **filters).matching(self.events, self.labels_by_id()))
 
     def at(self, seconds: float) -> "Moment":
         """The frame that is shown then, with its boxes and relations. Outside the video, none."""
@@ -255,6 +294,7 @@ class SceneGraph(_Part):
         by_id = defaultdict(list)
         for frame, id, label, box in rows:
             by_id[int(id)].append((int(frame), canonical(label), list(box)))
+        check_spans([row[0] for row in own] for own in by_id.values())
         objects = []
         for id, sightings in by_id.items():
             frames, labels, boxes = zip(*sightings, strict=True)

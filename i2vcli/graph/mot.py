@@ -1,26 +1,29 @@
 """MOTChallenge text files: `frame,id,left,top,width,height,flag,class,...`, counted from 1."""
 
 import configparser
-import re
+import logging
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import mode
 from typing import Any
 
 import numpy as np
 
 from i2vcli.errors import I2VError, first_line
-from i2vcli.files import first_file, read_lines, read_text
+from i2vcli.files import first_file, read_lines
 from i2vcli.graph.boxes import Array
-from i2vcli.graph.model import MAX_FRAMES, MAX_SIDE, SceneGraph, Track, VideoInfo
+from i2vcli.graph.model import MAX_SIDE, SceneGraph, Track, VideoInfo, check_spans
+from i2vcli.graph.mot_table import USAGE, MotTable, read_mot_table
 from i2vcli.names import canonical
+from i2vcli.vocabulary import default_labels
 
+log = logging.getLogger("i2v")
 DEFAULT_FPS = 30.0
-MAX_BOXES = 50_000_000  # Hidden frames within a track count too, as they take memory.
-_COLUMNS = "frame,id,left,top,width,height"
 _MOT16_LABELS = (
     "pedestrian,person on vehicle,car,bicycle,motorbike,non motorized vehicle,static person,"
     "distractor,occluder,occluder on ground,occluder full,reflection,crowd"
 )
+_STATED_BY = {"fps": {"framerate"}, "size": {"imwidth", "imheight"}}
 
 
 @dataclass
@@ -36,53 +39,6 @@ class MotRows:
         return MotRows(*(column[chosen] for column in vars(self).values()))
 
 
-def _cells(line: str) -> list[str]:
-    if ";" in line or "\t" in line:  # Where commas do not separate, they are decimal marks.
-        cells = re.split(r"[;\t]", line.replace(",", "."))
-    else:
-        cells = line.split("," if "," in line else None)
-    cells = [cell.strip(" \"'\xa0") for cell in cells]
-    while cells and not cells[-1]:
-        cells.pop()
-    return cells
-
-
-def _table(path: Path) -> Array:
-    """The first nine columns, with -1 for those that are left out."""
-    rows: list[list[float]] = []
-    seen: dict[tuple[float, float], int] = {}
-    titles = 0
-    for number, line in enumerate(read_text(path).splitlines(), start=1):
-        if not (cells := _cells(line)) or cells[0].startswith("#"):
-            continue
-        if not rows and titles < 5 and not (cells[1:] and re.match(r"[-+.\d]+$", cells[0])):
-            titles += 1
-            continue
-        try:
-            row = [float(cell) for cell in cells[:6]] + [float(c or -1) for c in cells[6:9]]
-        except ValueError:
-            row = []
-        if fault := _fault(row):
-            raise I2VError(f"{path}:{number}: {fault}. A MOT row starts {_COLUMNS}.")
-        if (first := seen.setdefault((row[0], row[1]), number)) != number:
-            raise I2VError(
-                f"{path}:{number}: id {row[1]:g} is already in this frame, on line {first}. "
-                "Give tracks, with one id for each object."
-            )
-        rows.append(row + [-1] * (9 - len(row)))
-    if titles and not rows:
-        raise I2VError(f"{path}: holds no MOT rows. A row starts {_COLUMNS}.")
-    return np.array(rows).reshape(-1, 9)
-
-
-def _fault(row: list[float]) -> str | None:
-    if len(row) < 6 or not all(abs(value) < 1e9 for value in row):
-        return "expected six numbers or more"
-    if not 1 <= row[0] <= MAX_FRAMES or row[0] % 1 or row[1] % 1:
-        return f"frame and id are whole numbers, and frames count from 1 to {MAX_FRAMES:,}"
-    return "width and height cannot be negative" if min(row[4:6]) < 0 else None
-
-
 def _sidecar(path: Path, name: str) -> Path | None:
     """Beside the file, or one folder up, as in SEQUENCE/gt/gt.txt."""
     folders = [path.parent] + [path.absolute().parent.parent] * (
@@ -91,22 +47,42 @@ def _sidecar(path: Path, name: str) -> Path | None:
     return next(filter(None, (first_file(folder, name) for folder in folders)), None)
 
 
+def _class_names(path: Path, table: MotTable, numbers: Array) -> dict[int, str]:
+    """What each class number means. Ground truth and trackers count them differently."""
+    if listed := _sidecar(path, "labels.txt"):
+        return dict(enumerate(read_lines(listed), start=int(numbers[0] > 0)))
+    is_truth = np.isin(table.flags, (0, 1)).all() and (table.visibility >= 0).all()
+    if is_truth and numbers[0] > 0:
+        names = dict(enumerate(_MOT16_LABELS.split(","), start=1))
+        source, level = "MOT16's", logging.INFO
+    elif len(numbers) == 1 and numbers[0] <= 1:  # The first class, from wherever they count.
+        names, source, level = {int(numbers[0]): "person"}, "a tracker's first", logging.INFO
+    else:
+        names, source, level = dict(enumerate(default_labels())), "COCO's", logging.WARNING
+    taken = ", ".join(f"{n} is {names.get(n, 'unknown')}" for n in numbers[:6].tolist())
+    advice = "To name them, put a labels.txt beside it."
+    log.log(level, f"{path}: class numbers are taken as {source}: {taken}. {advice}")
+    return names
+
+
 def read_mot_rows(path: Path) -> MotRows:
-    table = _table(path)
-    classes = table[:, 7]
-    labels = np.full(len(table), "person", dtype=object)
-    visible = np.full(len(table), -1.0)
-    if ((classes >= 1) & (classes % 1 == 0)).all():  # MOT15 has world coordinates or -1 here.
-        visible = table[:, 8]
-        listed = _sidecar(path, "labels.txt")
-        names = read_lines(listed) if listed else _MOT16_LABELS.split(",")
-        for number in np.unique(classes).astype(int):
-            known = number <= len(names)
-            labels[classes == number] = canonical(names[number - 1]) if known else f"class {number}"
-    corner = table[:, 2:4] - 1
-    boxes = np.hstack([corner, corner + table[:, 4:6]]).round(3)
-    frames, ids = table[:, :2].astype(int).T
-    return MotRows(frames - 1, ids, boxes, table[:, 6], labels, visible)
+    table = read_mot_table(path)
+    labels = np.array([canonical(name) or "person" for name in table.names], dtype=object)
+    classes, flags = table.classes, table.flags
+    # MOT15 has world coordinates in the place of class and visibility.
+    has_classes = ((classes >= -1) & (classes % 1 == 0)).all() and (table.visibility <= 1).all()
+    numbers = np.unique(classes[classes >= 0]).astype(int) if has_classes else np.zeros(0, int)
+    names = _class_names(path, table, numbers) if len(numbers) else {}
+    for number in numbers.tolist():
+        labels[classes == number] = canonical(names.get(number, f"class {number}"))
+    # A 0 means "ignore" only among 1s. Elsewhere it is a confidence, perhaps rounded down.
+    if not (np.isin(flags, (0, 1)).all() and flags.any()):
+        flags = np.where(flags == 0, -1, flags)
+    visible = table.visibility if len(numbers) or any(table.names) else np.full(len(labels), -1.0)
+    rows = MotRows(table.frames - 1, table.ids, (table.boxes - 1).round(3), flags, labels, visible)
+    if untracked := np.count_nonzero(table.ids < 0):
+        log.warning(f"{path}: left out {untracked:,} rows with id -1, which belong to no track.")
+    return rows[table.ids >= 0]
 
 
 def _stated(info: Path) -> dict[str, Any]:
@@ -123,13 +99,17 @@ def read_mot(path: Path) -> SceneGraph:
     """Size and rate come from seqinfo.ini; without it, from the boxes and DEFAULT_FPS."""
     rows = read_mot_rows(path)
     kept = np.flatnonzero(rows.flags != 0)
+    if ignored := len(rows.flags) - len(kept):
+        log.info(f"{path}: left out {ignored:,} rows that the flag 0 marks to be ignored.")
     kept = kept[np.argsort(rows.ids[kept], kind="stable")]
     groups = np.split(kept, np.flatnonzero(np.diff(rows.ids[kept])) + 1) if len(kept) else []
-    if sum(np.ptp(rows.frames[own]) for own in groups) > MAX_BOXES:
-        raise I2VError(f"{path}: its tracks span over {MAX_BOXES:,} frames in all. Split it.")
+    try:
+        check_spans(rows.frames[own] for own in groups)
+    except ValueError as error:
+        raise I2VError(f"{path}: {error}. {USAGE}.") from error
     tracks = [
         Track.from_sightings(
-            rows.frames[own], rows.boxes[own], id=rows.ids[own[0]], label=rows.labels[own[0]]
+            rows.frames[own], rows.boxes[own], id=rows.ids[own[0]], label=mode(rows.labels[own])
         )
         for own in groups
     ]
@@ -145,6 +125,7 @@ def read_mot(path: Path) -> SceneGraph:
             fps=values.get("framerate", DEFAULT_FPS),
             frames=frames,
             analysed=(0, frames),
+            assumed=[name for name, keys in _STATED_BY.items() if not keys <= values.keys()],
         )
     except (configparser.Error, ValueError) as error:
         raise I2VError(f"{info}: not a MOT seqinfo file: {first_line(error)}.") from error

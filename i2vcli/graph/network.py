@@ -6,9 +6,9 @@ from i2vcli.graph.model import SceneGraph
 
 
 def to_networkx(graph: SceneGraph) -> networkx.MultiDiGraph:
-    network, times = networkx.MultiDiGraph(), graph.video.frame_times()
-    for track in graph.objects:
-        start_s, end_s = times[list(track.frames)].round(3).tolist()
+    network = networkx.MultiDiGraph()
+    spans = graph.video.seconds([track.frames for track in graph.objects]).round(3).tolist()
+    for track, (start_s, end_s) in zip(graph.objects, spans, strict=True):
         network.add_node(
             track.id,
             kind="object",
@@ -17,7 +17,7 @@ def to_networkx(graph: SceneGraph) -> networkx.MultiDiGraph:
             start_s=start_s,
             end_s=end_s,
         )
-    for number, relation in enumerate(graph.relations):
+    for number, relation in enumerate(graph.events):
         other: int | str = relation.subject if relation.object is None else relation.object
         if relation.object is None and relation.zone:
             network.add_node(other := f"zone {relation.zone}", kind="zone", label=relation.zone)

@@ -11,9 +11,11 @@ from i2vcli.graph.io import read_graph, video_path
 
 class VideoOutline(msgspec.Struct):
     path: str | None = None
+    digest: str | None = None
 
 
 class MadeWithOutline(msgspec.Struct):
+    i2v: str | None = None
     fingerprint: str | None = None
 
 
@@ -40,9 +42,14 @@ class Outline(msgspec.Struct):
     made_with: MadeWithOutline = msgspec.field(default_factory=MadeWithOutline)
     objects: list[TrackOutline] = []
     relations: list[RelationOutline] = []
+    implied: list[RelationOutline] = []
+
+    @property
+    def events(self) -> list[RelationOutline]:
+        return self.relations + self.implied
 
     def is_sound(self) -> bool:
-        named = {id for relation in self.relations for id in (relation.subject, relation.object)}
+        named = {id for relation in self.events for id in (relation.subject, relation.object)}
         listed = {None, *(track.id for track in self.objects)}
         return (self.format, self.version) == ("i2v-scene-graph", 1) and named <= listed
 

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
@@ -32,6 +32,18 @@ class LabelledPicture:
         related = [thing for relation in self.relations for thing in relation[::2]]
         return list(dict.fromkeys(related + self.objects))
 
+    def scaled(self, x: float, y: float) -> "LabelledPicture":
+        def moved(thing: Thing) -> Thing:
+            label, (x1, y1, x2, y2) = thing
+            return label, (x1 * x, y1 * y, x2 * x, y2 * y)
+
+        return replace(
+            self,
+            relations=[(moved(who), verb, moved(whom)) for who, verb, whom in self.relations],
+            objects=list(map(moved, self.objects)),
+            ignored=list(map(moved, self.ignored)),
+        )
+
 
 @dataclass
 class CheckedPicture:
@@ -59,7 +71,7 @@ class Faults(Counter[str]):
 
     def report(self) -> None:
         if self:
-            log.warning("left out:")
+            log.warning("left out, or mended:")
         width = max(map(len, self), default=0)
         for fault, count in self.items():
             log.info(f"{count:>9,}  {fault:<{width}}  such as {self.examples[fault]}")

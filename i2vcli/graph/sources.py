@@ -8,8 +8,8 @@ from typing import Any
 from pydantic import ValidationError
 
 from i2vcli.errors import I2VError, first_line
-from i2vcli.files import files_in, read_json
-from i2vcli.graph import vidvrd
+from i2vcli.files import files_in, read_json, read_xml
+from i2vcli.graph import cvat, vidvrd
 from i2vcli.graph.io import graph_name, invalid, is_graph, parse_graph
 from i2vcli.graph.model import SceneGraph
 from i2vcli.graph.mot import read_mot
@@ -28,6 +28,10 @@ def understood(path: Path, kind: str) -> Iterator[None]:
         raise I2VError(f"{path}: {error} is missing. Check that it is {kind}.") from error
     except (TypeError, ValueError, AttributeError, IndexError, OverflowError) as error:
         raise I2VError(f"{path}: {first_line(error)}. Check that it is {kind}.") from error
+
+
+def is_mot(file: Path) -> bool:
+    return file.suffix.lower() not in (".json", ".xml")
 
 
 def track_files(path: Path) -> list[Path]:
@@ -63,6 +67,9 @@ def parse_tracks(data: Any, path: Path) -> dict[str, SceneGraph]:
 def read_tracks(file: Path) -> dict[str, SceneGraph]:
     if file.suffix.lower() == ".json":
         return parse_tracks(read_json(file), file)
+    if file.suffix.lower() == ".xml":
+        with understood(file, 'an export of "CVAT for video"'):
+            return {graph_name(file): cvat.parse_tracks(read_xml(file))}
     return {sequence_name(file): read_mot(file)}
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from i2vcli.graph.model import MAX_SIDE, Relation, SceneGraph, Track, VideoInfo
+from i2vcli.graph.model import MAX_SIDE, Relation, SceneGraph, Track, VideoInfo, check_spans
 from i2vcli.names import canonical
 
 DEFAULT_FPS = 30.0
@@ -40,6 +40,7 @@ def parse_annotation(data: dict[str, Any]) -> SceneGraph:
         fps=data.get("fps", DEFAULT_FPS),
         frames=frames,
         analysed=(0, frames),
+        assumed=[] if "fps" in data else ["fps"],
     )
     relations = [
         Relation(
@@ -58,6 +59,7 @@ def parse_annotation(data: dict[str, Any]) -> SceneGraph:
 
 def parse_track_list(listed: list[dict[str, Any]]) -> SceneGraph:
     """The file gives no size or rate, so the picture ends where the boxes do."""
+    check_spans(list(map(int, track["trajectory"])) for track in listed)
     objects = [
         _track(
             [(int(frame), *box) for frame, box in track["trajectory"].items()],
@@ -71,7 +73,12 @@ def parse_track_list(listed: list[dict[str, Any]]) -> SceneGraph:
     width, height = np.ceil(np.nanmax(corners, axis=0)).clip(max=MAX_SIDE)
     frames = max((track.frames[1] for track in objects), default=0)
     video = VideoInfo(
-        width=width, height=height, fps=DEFAULT_FPS, frames=frames, analysed=(0, frames)
+        width=width,
+        height=height,
+        fps=DEFAULT_FPS,
+        frames=frames,
+        analysed=(0, frames),
+        assumed=["fps", "size"],
     )
     return SceneGraph(video=video, objects=objects)
 

@@ -3,20 +3,22 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import count
+from itertools import takewhile
 from pathlib import Path
 
 from i2vcli.errors import I2VError, UsageError
-from i2vcli.files import check_outputs
+from i2vcli.graph.io import read_graph
 from i2vcli.graph.model import SceneGraph
-from i2vcli.graph.outline import Outline, read_outline
+from i2vcli.graph.outline import read_outline
 from i2vcli.graph.sources import track_files
+from i2vcli.ownership import Origin, OutputGuard, numbered
+from i2vcli.pipeline.attempts import attempt
+from i2vcli.pipeline.cluster import on_cluster
 from i2vcli.pipeline.jobs import Job, find_jobs
-from i2vcli.pipeline.outputs import Outputs
+from i2vcli.pipeline.outputs import GRAPH_SUFFIX, Outputs, origin_of, recognise_graph
 from i2vcli.pipeline.run import Pipeline
 from i2vcli.rcb.loading import rule_files
-
-GRAPH_SUFFIX = ".graph.json"
+from i2vcli.video.provenance import video_fault
 
 
 @dataclass
@@ -29,35 +31,28 @@ class Outcome:
     error: I2VError | None = None
 
 
-def attempt(pipeline: Pipeline, job: Job) -> SceneGraph | I2VError:
-    try:
-        return pipeline.infer(job.video, job.tracks)
-    except I2VError as error:
-        if not (job.video and str(error).startswith(str(job.video))):
-            raise  # Not this video's fault, so the next would fail as well.
-        return error
-
-
-def _earlier(outputs: Outputs, name: str) -> Outline | None:
-    if outputs.to_folder and outputs.exporter.suffix == GRAPH_SUFFIX:
+def _up_to_date(job: Job, origin: Origin, fingerprint: str, outputs: Outputs) -> Path | None:
+    """The job's earlier graph, if nothing has changed. It is told where a moved video now is."""
+    for file in takewhile(Path.exists, numbered(outputs.target, job.name, GRAPH_SUFFIX)):
         with suppress(I2VError):
-            return read_outline(outputs.target / f"{name}{GRAPH_SUFFIX}")
+            outline = read_outline(file)
+            earlier = origin_of(GRAPH_SUFFIX, outline.video, file)
+            if outline.made_with.fingerprint == fingerprint and origin.continues(earlier):
+                if earlier.path.resolve() != origin.path.resolve():
+                    graph = read_graph(file)
+                    graph.video.path = str(job.video)
+                    text = outputs.exporter.export({job.name: graph}, file.parent)
+                    outputs.guard.named(file, origin).write_text(text)
+                return file
     return None
 
 
-def _settle_name(job: Job, outputs: Outputs, taken: set[str]) -> Outline | None:
-    """Steps aside from the graph of another video of this name. Gives the job's own last graph."""
-    if job.tracks and job.tracks.made_with.i2v and outputs.exporter.suffix == GRAPH_SUFFIX:
-        job.name += ".relinked"
-    for name in (job.name + f"-{number}" * (number > 1) for number in count(1)):
-        earlier = _earlier(outputs, name)
-        other = Path(earlier.video.path) if earlier and earlier.video.path else None
-        anothers = job.video and other and other.exists() and other.resolve() != job.video.resolve()
-        if not anothers and (name == job.name or name not in taken):
-            job.name = name
-            taken.add(name)
-            break
-    return earlier
+def _check_render(jobs: Sequence[Job], many: bool) -> None:
+    job = jobs[0]
+    if many or not job.pixels:
+        raise UsageError("--render takes one video, and needs its pixels. Give just that video.")
+    if job.tracks and not job.video and (fault := video_fault(job.tracks.video)):
+        raise I2VError(f"{job.name}: {fault}. Give the video too.")
 
 
 def infer_files(
@@ -67,36 +62,39 @@ def infer_files(
     output: str | Path | None = None,
     *,
     render: Path | None = None,
+    sound: bool = False,
     force: bool = False,
     ray: str | None = None,
 ) -> Iterator[Outcome]:
     """Writes each graph as soon as it is made. A bad video does not stop the others."""
-    jobs, many = find_jobs(list(map(Path, inputs)), tracks)
-    outputs, names = Outputs(pipeline.exporter, output, many=many), {job.name for job in jobs}
-    if render and (many or not jobs[0].pixels):
-        raise UsageError("--render takes one video, and needs its pixels. Give just that video.")
-    stored = [
-        (old := _settle_name(job, outputs, names)) and old.made_with.fingerprint for job in jobs
-    ]
+    arguments = list(map(Path, inputs))
+    jobs, many = find_jobs(arguments, tracks)
     sources = [*filter(None, (job.pixels for job in jobs)), *rule_files(pipeline.settings.rules)]
-    written = dict.fromkeys(filter(None, (outputs.path_for(job.name) for job in jobs)))
-    check_outputs(
-        [*written, *filter(None, [render])], sources + (track_files(tracks) if tracks else [])
-    )
-    due, fingerprints = [], {}
-    for job, fingerprint in zip(jobs, stored, strict=True):
-        if many and not job.tracks and job.video and job.video.exists():
-            fingerprints[job.name] = pipeline.fingerprint(job.video)
-        if fingerprint and not force and fingerprint == fingerprints.get(job.name):
-            yield Outcome(job.name, outputs.path_for(job.name))
-        else:
-            due.append(job)
-    results = ((job, attempt(pipeline, job)) for job in due)
-    if ray and due:
-        from i2vcli.pipeline.cluster import on_cluster
+    sources += track_files(tracks) if tracks else []
+    guard = OutputGuard(sources, force=force, recognise=recognise_graph)
+    outputs = Outputs(pipeline.exporter, output, guard, arguments or sources[-1:], many=many)
+    writes_graphs = pipeline.exporter.suffix == GRAPH_SUFFIX
 
-        results = on_cluster(ray, pipeline.settings, due)
-    for job, result in results:
+    def origin(kind: str, job: Job) -> Origin:
+        return Origin(kind, job.pixels or tracks or Path(), job.digest)
+
+    if render:
+        _check_render(jobs, many)
+    rendered = guard.named(render, origin("render", jobs[0])) if render else None
+    due, fingerprints = [], {}
+    for job in jobs:
+        if job.tracks and job.tracks.made_with.i2v and writes_graphs:
+            job.name += ".relinked"
+        own = origin(outputs.kind(job.name), job)
+        if many and writes_graphs and job.digest and not job.tracks:
+            fingerprints[job.name] = fingerprint = pipeline.fingerprint(job.digest)
+            if not force and (file := _up_to_date(job, own, fingerprint, outputs)):
+                yield Outcome(job.name, file)
+                continue
+        outputs.claim(job.name, own)
+        due.append(job)
+    results = ((job, attempt(pipeline, job)) for job in due)
+    for job, result in on_cluster(ray, pipeline.settings, due) if ray and due else results:
         if isinstance(result, I2VError):
             if not many:
                 raise result
@@ -104,9 +102,10 @@ def infer_files(
             continue
         result.made_with.fingerprint = fingerprints.get(job.name)
         outputs.write(job.name, result)
-        if render:
+        if rendered:
             from i2vcli.video.render import render_graph
 
-            render_graph(result, render)
+            with rendered.writing() as scratch:
+                render_graph(result, scratch, sound=sound)
         yield Outcome(job.name, outputs.path_for(job.name), result)
     outputs.close()

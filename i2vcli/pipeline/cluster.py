@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 from i2vcli.config import absolute_paths
 from i2vcli.errors import I2VError, UsageError, first_line
 from i2vcli.graph.model import SceneGraph
-from i2vcli.pipeline.batch import attempt
+from i2vcli.pipeline.attempts import attempt
 from i2vcli.pipeline.jobs import Job
 from i2vcli.pipeline.run import Pipeline
 from i2vcli.pipeline.settings import InferSettings
@@ -33,22 +33,37 @@ def _work(settings_json: str, job: Job) -> SceneGraph | I2VError:
 
 
 def _connect(address: str) -> Any:
+    # Ray itself reads this variable in the place of `auto`.
+    address = (os.environ.get("RAY_ADDRESS") if address == "auto" else None) or address
+    if address.strip().lower() == "local":
+        raise UsageError(
+            "--ray local is gone, since a cluster that Ray starts contacts cloud metadata "
+            "addresses. Leave --ray out, or give a cluster of your own as HOST:PORT."
+        )
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     try:
         import ray
     except ImportError as error:
         raise UsageError("--ray needs Ray. Install i2v with its extra: i2v[ray].") from error
     try:
-        if address not in ("auto", "local"):  # Ray itself keeps trying for many minutes.
+        if address != "auto":  # Ray itself keeps trying for many minutes.
             place = urlsplit(address if "//" in address else f"//{address}")
             socket.create_connection((place.hostname, place.port or 6379), CONNECT_S).close()
-        own = {"include_dashboard": False} if address == "local" else {}
-        ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **own)
+        ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
     except (OSError, ValueError) as error:
         raise I2VError(
             f"--ray {address}: no cluster answers ({first_line(error)}). Give HOST:PORT or auto."
         ) from error
     return ray
+
+
+def job_device(device: str, cluster_has_gpus: bool) -> str:
+    """Ray gives each job one GPU or none, and no longer hides the others from it."""
+    if device.startswith("cuda:"):
+        raise UsageError(f"--device {device}: Ray chooses each job's GPU. Use --device cuda.")
+    if device == "cuda" and not cluster_has_gpus:
+        raise UsageError("--device cuda: the cluster has no GPU. Use --device cpu.")
+    return device if device != "auto" else "cuda" if cluster_has_gpus else "cpu"
 
 
 def on_cluster(
@@ -57,14 +72,15 @@ def on_cluster(
     """Results in the order in which they finish."""
     ray = _connect(address)
     try:
-        values = absolute_paths(InferSettings, dict(settings))
+        device = job_device(settings.device, bool(ray.cluster_resources().get("GPU")))
+        values = absolute_paths(InferSettings, dict(settings)) | {"device": device}
         settings_json = settings.model_copy(update=values).model_dump_json()
         cores = max(node["Resources"].get("CPU", 0) for node in ray.nodes())
         work = ray.remote(
             max_retries=RETRIES,
             max_calls=0,  # On a GPU, Ray would otherwise start a new process for each job.
             num_cpus=min(CORES_PER_JOB, cores) or CORES_PER_JOB,
-            num_gpus=int(settings.device.startswith("cuda")),
+            num_gpus=int(device == "cuda"),
         )(_work)
         running = {
             work.remote(settings_json, replace(job, video=job.video and job.video.absolute())): job

@@ -10,7 +10,7 @@ from i2vcli.errors import UsageError, suggest
 from i2vcli.pipeline.settings import PRESETS
 from i2vcli.rcb.base import RuleBase
 from i2vcli.rcb.loading import load_rules
-from i2vcli.rcb.vocabulary import default_labels
+from i2vcli.vocabulary import default_labels
 
 log = logging.getLogger("i2v")
 DEFAULT_DETECTOR, OPEN_VOCABULARY = "facebook/detr-resnet-50", "owl-vit"

@@ -8,7 +8,7 @@ from i2vcli import __version__
 from i2vcli.files import file_stamps
 from i2vcli.pipeline.settings import InferSettings
 from i2vcli.rcb.loading import rule_files
-from i2vcli.rcb.vocabulary import SHIPPED
+from i2vcli.vocabulary import SHIPPED
 
 _ABOUT_RULES = {"rules", "model", "reasoner", "all_relations", "format"}
 
@@ -24,9 +24,9 @@ def _stamps(paths: Iterable[str | Path | None]) -> object:
     return [stamp[1:] for stamp in file_stamps(filter(Path.is_file, files))]
 
 
-def of_tracks(settings: InferSettings, video: Path) -> str:
+def of_tracks(settings: InferSettings, video_digest: str) -> str:
     values = settings.model_dump(mode="json", exclude=_ABOUT_RULES)
-    return _digest(__version__, values, video.name, _stamps([video, settings.detector]))
+    return _digest(__version__, values, video_digest, _stamps([settings.detector]))
 
 
 def of_relations(settings: InferSettings) -> str:

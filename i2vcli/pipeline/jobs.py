@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from i2vcli.digests import content_digest
 from i2vcli.errors import I2VError, UsageError
 from i2vcli.graph.io import graph_name, graph_names
 from i2vcli.graph.model import SceneGraph
@@ -15,12 +16,20 @@ class Job:
     name: str
     video: Path | None
     tracks: SceneGraph | None = None
+    digest: str | None = None  # Of the video, if that can be read.
 
     @property
     def pixels(self) -> Path | None:
         """The video, whether it is given or the tracks name it."""
         named = self.tracks and self.tracks.video.path
         return self.video or (Path(named) if named else None)
+
+
+def _digest(video: Path) -> str | None:
+    try:
+        return content_digest(video)
+    except OSError:  # It is reported when its turn comes.
+        return None
 
 
 def find_jobs(inputs: Sequence[Path], tracks: Path | None) -> tuple[list[Job], bool]:
@@ -31,7 +40,7 @@ def find_jobs(inputs: Sequence[Path], tracks: Path | None) -> tuple[list[Job], b
 
         found = (video for path in inputs for video in find_videos(path))
         videos = list({video.absolute(): video for video in found}.values())
-    jobs = [Job(name, video) for name, video in graph_names(videos).items()]
+    jobs = [Job(name, video, digest=_digest(video)) for name, video in graph_names(videos).items()]
     many = len(inputs) > 1 or videos != list(inputs)
     if tracks is None:
         if not jobs:
@@ -39,7 +48,7 @@ def find_jobs(inputs: Sequence[Path], tracks: Path | None) -> tuple[list[Job], b
         return jobs, many
     given = read_all_tracks(tracks)
     if not jobs:
-        jobs = [Job(name, None, graph) for name, graph in given.items()]
+        jobs = [Job(name, None, graph, graph.video.digest) for name, graph in given.items()]
         return jobs, len(jobs) > 1 or tracks.is_dir()
     for job, video in zip(jobs, videos, strict=True):
         only = next(iter(given.values())) if len(given) == len(jobs) == 1 else None

@@ -12,7 +12,7 @@ from i2vcli.facts.pairs import Pairs
 from i2vcli.facts.samples import Samples
 from i2vcli.graph.boxes import Array
 from i2vcli.rcb.base import RuleBase
-from i2vcli.rcb.vocabulary import own_label
+from i2vcli.vocabulary import own_label
 
 log = logging.getLogger("i2v")
 

@@ -2,19 +2,50 @@
 
 import os
 import sys
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from i2vcli.backends import Exporter
-from i2vcli.errors import UsageError
-from i2vcli.files import write_text
-from i2vcli.graph.model import SceneGraph
+from i2vcli.errors import I2VError, UsageError
+from i2vcli.graph.io import read_graph
+from i2vcli.graph.model import SceneGraph, VideoInfo
+from i2vcli.graph.outline import VideoOutline, read_outline
+from i2vcli.ownership import Origin, Output, OutputGuard
+from i2vcli.video.provenance import video_fault
 
 STDOUT = "-"
+GRAPH_SUFFIX = ".graph.json"
+
+
+def origin_of(kind: str, video: VideoInfo | VideoOutline, file: Path) -> Origin:
+    """Of something that is made from the graph or the tracks in `file`."""
+    return Origin(kind, Path(video.path or file), video.digest)
+
+
+def recognise_graph(file: Path) -> Origin | None:
+    """The origin of a graph that i2v made, as the graph itself tells it."""
+    with suppress(I2VError):
+        if file.suffix.lower() == ".json" and (outline := read_outline(file)).made_with.i2v:
+            # Without a digest, the video that now lies at its path may be another one.
+            is_known = outline.video.digest or not video_fault(read_graph(file).video)
+            return origin_of(GRAPH_SUFFIX, outline.video if is_known else VideoOutline(), file)
+    return None
 
 
 class Outputs:
-    def __init__(self, exporter: Exporter, output: str | Path | None, *, many: bool) -> None:
-        self.exporter, self.target = exporter, Path(output or ".")
+    """`arguments` are the inputs as the call names them; `many`, whether they stand for several."""
+
+    def __init__(
+        self,
+        exporter: Exporter,
+        output: str | Path | None,
+        guard: OutputGuard,
+        arguments: Sequence[Path],
+        *,
+        many: bool,
+    ) -> None:
+        self.exporter, self.target, self.guard = exporter, Path(output or "."), guard
         self.to_stdout = str(output) == STDOUT
         is_file = self.target.suffix.lower() == Path(f"x{exporter.suffix}").suffix
         self.together = self.to_stdout or (many and exporter.holds_many and is_file)
@@ -27,20 +58,38 @@ class Outputs:
                 f"{self.target}: is a file, but several graphs need a folder. Name one with -o."
             )
         self._held: dict[str, SceneGraph] = {}
+        self._files: dict[str, Output] = {}
+        self._joint: Output | None = None
+        if self.together and not self.to_stdout:
+            # By their folders, so that `*.graph.json` is the same input when it has grown.
+            places = sorted({str((p if p.is_dir() else p.parent).resolve()) for p in arguments})
+            origin = Origin(f"{exporter.suffix} of {places!a}", Path(places[0]))
+            self._joint = guard.named(self.target, origin)
+
+    def kind(self, name: str) -> str:
+        suffix = self.exporter.suffix
+        return suffix if suffix == GRAPH_SUFFIX else f"{suffix} of {name}"
+
+    def claim(self, name: str, origin: Origin) -> None:
+        """Settles where this video's output goes."""
+        if self.to_folder:
+            self._files[name] = self.guard.chosen(self.target, name, self.exporter.suffix, origin)
+        elif not self.together:
+            self._files[name] = self.guard.named(self.target, origin)
 
     def path_for(self, name: str) -> Path | None:
-        if self.to_stdout:
-            return None
-        return self.target / f"{name}{self.exporter.suffix}" if self.to_folder else self.target
+        output = self._files.get(name, self._joint)
+        return output.path if output else None
 
     def write(self, name: str, graph: SceneGraph) -> None:
         if self.together:
             self._held[name] = graph
-        elif path := self.path_for(name):
-            write_text(path, self.exporter.export({name: graph}, path.parent))
+        else:
+            output = self._files[name]
+            output.write_text(self.exporter.export({name: graph}, output.path.parent))
 
     def close(self) -> None:
-        if self._held and self.to_stdout:
-            sys.stdout.buffer.write(self.exporter.export(self._held, Path()).encode())
+        if self._held and self._joint:
+            self._joint.write_text(self.exporter.export(self._held, self.target.parent))
         elif self._held:
-            write_text(self.target, self.exporter.export(self._held, self.target.parent))
+            sys.stdout.buffer.write(self.exporter.export(self._held, Path()).encode())

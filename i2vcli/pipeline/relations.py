@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from i2vcli.facts.objects import Objects
 from i2vcli.facts.pairs import pair_batches
 from i2vcli.graph.boxes import Array
 from i2vcli.graph.model import Because, Evidence, Relation, SceneGraph
-from i2vcli.rcb.base import Entry, RuleBase
+from i2vcli.rcb.base import RuleBase
 from i2vcli.rcb.matching import CONFIDENT, Learned, Matcher, Matches
 
 # The long list keeps scores down to this, and this many for a pair in each stretch of time.
@@ -31,6 +32,7 @@ class _Candidate:
     score: float
     matches: Matches
     index: int
+    both_ways: bool = False
 
     def mostly_within(self, other: "_Candidate") -> bool:
         shared = min(self.end, other.end) - max(self.start, other.start)
@@ -43,30 +45,33 @@ def find_relations(
     reasoners: Sequence[Reasoner],
     learned: Learned | None = None,
     all_relations: bool = False,
-) -> list[Relation]:
-    """The long list comes best first; the default graph, in order of time."""
+) -> tuple[list[Relation], list[Relation]]:
+    """The relations to show, and those that they imply.
+
+    The long list comes best first, and hides nothing. The default graph is in order of time.
+    """
     objects = Objects(graph)
     if not len(objects):
-        return []
-    shown = base.shown(all_relations)
-    solo = Matcher(base, objects, learned)
-    relations = list(
-        _relations(solo, reasoners, [e for e in shown if not e.on_pairs], all_relations)
-    )
-    on_pairs = [entry for entry in shown if entry.on_pairs]
-    for pairs in pair_batches(objects):
-        relations += _relations(solo.for_pairs(pairs), reasoners, on_pairs, all_relations)
-    return sorted(relations, key=lambda r: -r.score if all_relations else (r.frames, r.subject))
+        return [], []
+    wanted, solo = base.shown(all_relations), Matcher(base, objects, learned)
+    shown, implied = list[Relation](), list[Relation]()
+    for matcher in chain([solo], map(solo.for_pairs, pair_batches(objects))):
+        entries = [entry for entry in wanted if entry.on_pairs == (matcher.pairs is not None)]
+        found = [matches for reasoner in reasoners for matches in reasoner.reason(matcher, entries)]
+        candidates = _without_repeats(_candidates(matcher, found, all_relations), all_relations)
+        hidden = [False] * len(candidates) if all_relations else _hidden(candidates, base)
+        made = _relations(matcher, candidates, all_relations)
+        for relation, is_hidden in zip(made, hidden, strict=True):
+            (implied if is_hidden else shown).append(relation)
+    for relations in (shown, implied):
+        relations.sort(key=lambda r: -r.score if all_relations else (r.frames, r.subject))
+    return shown, implied
 
 
 def _relations(
-    matcher: Matcher, reasoners: Sequence[Reasoner], wanted: list[Entry], all_relations: bool
+    matcher: Matcher, candidates: list[_Candidate], all_relations: bool
 ) -> Iterator[Relation]:
-    found = [matches for reasoner in reasoners for matches in reasoner.reason(matcher, wanted)]
-    candidates = _without_repeats(_candidates(matcher, found, all_relations), all_relations)
-    if not all_relations:
-        candidates = _without_hidden(candidates, matcher.base)
-    times = matcher.cells.clock.times
+    clock = matcher.cells.clock
     evidence: dict[int, list[tuple[str, Array, Array]]] = {}
     for kept in candidates:
         matches, entry = kept.matches, kept.matches.entry
@@ -84,10 +89,11 @@ def _relations(
             predicate=entry.rule.infer,
             object=kept.object,
             zone=matches.zone,
-            symmetric=entry.rule.symmetric and not all_relations,  # The long list has both ways.
+            # The long list has each way on its own.
+            symmetric=(entry.rule.symmetric or kept.both_ways) and not all_relations,
             kind=entry.rule.kind,
             frames=(kept.start, kept.end),
-            seconds=(round(float(times[kept.start]), 3), round(float(times[kept.end]), 3)),
+            seconds=(round(clock.times[kept.start], 3), round(clock.ends[kept.end - 1], 3)),
             score=round(kept.score, 4),
             because=Because(rule=entry.name, steps=steps),
         )
@@ -147,12 +153,16 @@ def _without_repeats(best_first: Iterator[_Candidate], all_relations: bool) -> l
         either_way = not all_relations and (rule.symmetric or rule.infer in rule.hides)
         pair = (new.subject, new.object)
         rivals = kept[frozenset(pair) if either_way else pair, rule.infer, new.matches.zone]
-        if not any(new.mostly_within(old) or old.mostly_within(new) for old in rivals):
+        repeated = [old for old in rivals if new.mostly_within(old) or old.mostly_within(new)]
+        if not repeated:
             rivals.append(new)
+        for old in repeated:
+            old.both_ways |= old.subject != new.subject
     return [candidate for rivals in kept.values() for candidate in rivals]
 
 
-def _without_hidden(candidates: list[_Candidate], base: RuleBase) -> list[_Candidate]:
+def _hidden(candidates: list[_Candidate], base: RuleBase) -> list[bool]:
+    """For each candidate, whether another says the same thing better."""
     hiders: dict[object, list[_Candidate]] = defaultdict(list)
     for candidate in candidates:
         rule, pair = candidate.matches.entry.rule, frozenset((candidate.subject, candidate.object))
@@ -164,4 +174,4 @@ def _without_hidden(candidates: list[_Candidate], base: RuleBase) -> list[_Candi
         rivals = hiders.get((pair, matches.entry.rule.infer, matches.zone), ())
         return any(candidate.mostly_within(rival) for rival in rivals)
 
-    return [candidate for candidate in candidates if not is_hidden(candidate)]
+    return list(map(is_hidden, candidates))

@@ -14,18 +14,20 @@ from i2vcli import __version__, backends
 from i2vcli.config import checked, load_settings
 from i2vcli.documents import Document
 from i2vcli.errors import I2VError, UsageError, suggest
+from i2vcli.files import as_text
 from i2vcli.graph.model import MadeWith, SceneGraph, Track, VideoInfo
 from i2vcli.graph.sources import read_one
 from i2vcli.pipeline import fingerprint
 from i2vcli.pipeline.bookmark import Bookmark
 from i2vcli.pipeline.detectors import build_detector, detector_name
-from i2vcli.pipeline.given import GivenBoxes, cut_to, retimed
+from i2vcli.pipeline.given import GivenBoxes, cut_to, fitted_to, point_out_assumptions, retimed
 from i2vcli.pipeline.learned import LearnedFacts
 from i2vcli.pipeline.relations import find_relations
 from i2vcli.pipeline.settings import InferSettings
 from i2vcli.pipeline.tracking import track_video
 from i2vcli.rcb.loading import load_rules
-from i2vcli.rcb.vocabulary import default_labels, own_label
+from i2vcli.video.provenance import video_fault, with_video
+from i2vcli.vocabulary import default_labels, own_label
 
 if TYPE_CHECKING:
     from i2vcli.video.decode import Video
@@ -66,6 +68,10 @@ class Pipeline:
         self.point_out_labels(detector.labels, "the detector cannot give")
         return detector
 
+    def load_models(self) -> None:
+        """Loads now what the first video would."""
+        _ = self.detector
+
     def infer(
         self, video: AnyPath | None = None, tracks: AnyPath | SceneGraph | None = None
     ) -> SceneGraph:
@@ -76,14 +82,14 @@ class Pipeline:
         if tracks is not None:
             info, objects = self._given(tracks, video)
         elif video is not None:
-            info, objects = self._tracked(self._open(video))
+            info, objects = self._tracked(self.open(video))
         else:
             raise UsageError("give a video, or tracks. For example: i2v infer street.mp4")
         detector = detector_name(settings.detector, settings.classes, self.rules)
         made_with = MadeWith(
             i2v=__version__,
             detector=detector if tracks is None else tracks.made_with.detector,
-            rules=[path.name for path in settings.rules],
+            rules=[as_text(path.name) for path in settings.rules],
             all_relations=settings.all_relations,
             settings=settings.model_dump(
                 mode="json", exclude_defaults=True, exclude={"detector", "rules", "all_relations"}
@@ -91,13 +97,13 @@ class Pipeline:
         )
         objects = [track for track in objects if self.rules.accepts(settings.classes, track.label)]
         graph = SceneGraph(video=info, made_with=made_with, objects=objects)
-        graph.relations = find_relations(
+        graph.relations, graph.implied = find_relations(
             graph, self.rules, self.reasoners, self.learned, settings.all_relations
         )
         return graph
 
-    def fingerprint(self, video: Path) -> str:
-        return fingerprint.of_tracks(self.settings, video) + self._relations_fingerprint
+    def fingerprint(self, video_digest: str) -> str:
+        return fingerprint.of_tracks(self.settings, video_digest) + self._relations_fingerprint
 
     @cached_property
     def _relations_fingerprint(self) -> str:
@@ -118,7 +124,7 @@ class Pipeline:
         """Without loading a detector."""
         self.point_out_labels(default_labels(), "the default detector cannot give")
 
-    def _open(self, path: AnyPath) -> "Video":
+    def open(self, path: AnyPath) -> "Video":
         from i2vcli.video.decode import Video  # Given tracks need no codecs.
 
         return Video(Path(path), self.settings.fps)
@@ -126,19 +132,26 @@ class Pipeline:
     def _given(self, tracks: SceneGraph, video: AnyPath | None) -> tuple[VideoInfo, list[Track]]:
         settings = self.settings
         self.point_out_labels({track.label for track in tracks.objects}, "no given track has")
-        info = retimed(tracks, settings.fps, settings.start, settings.end or math.inf)
-        if video is not None and info.camera is not None:
-            info.path = str(self._open(video).path)
-        elif video is not None:
-            info, _ = track_video(self._open(video), GivenBoxes(tracks.objects), settings)
-            if any(track.frames[0] >= info.frames for track in tracks.objects):
+        info, objects = tracks.video, tracks.objects
+        if video is not None and (info.digest or info.camera is not None):
+            info = with_video(info, Path(video))
+        elif info.path and Path(info.path).exists() and not video and (fault := video_fault(info)):
+            log.warning(f"the given graph: {fault}, so only its tracks are used.")
+        if video is not None and info.camera is None:
+            opened = self.open(video)
+            objects = fitted_to(tracks, opened.size, opened.path)
+            info, _ = track_video(opened, GivenBoxes(objects), settings)
+            if any(track.frames[0] >= info.frames for track in objects):
                 raise I2VError(f"{video}: ends before some tracks begin. Give their own video.")
+        else:
+            point_out_assumptions(info, settings.fps, has_zones=bool(self.rules.zones))
+            info = retimed(info, settings.fps, settings.start, settings.end or math.inf)
         if info.frames and info.analysed[0] >= info.analysed[1]:
             raise UsageError("the tracks have no frame between --start and --end.")
-        return info, cut_to(tracks.objects, *info.analysed)
+        return info, cut_to(objects, *info.analysed)
 
     def _tracked(self, video: "Video") -> tuple[VideoInfo, list[Track]]:
-        key = fingerprint.of_tracks(self.settings, video.path)
+        key = fingerprint.of_tracks(self.settings, video.digest)
         bookmark = Bookmark(key, lambda: {"damaged": np.array(video.damaged)})
         return track_video(video, self.detector, self.settings, bookmark)
 

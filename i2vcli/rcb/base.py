@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 
 from i2vcli import backends
 from i2vcli.documents import Document, Place
-from i2vcli.facts.builtin import IN_ZONE, OBJECT_FACTS, PAIR_FACTS
+from i2vcli.facts.builtin import OBJECT_FACTS, PAIR_FACTS
 from i2vcli.facts.measures import PAIR_MEASURES
+from i2vcli.facts.zones import ZONE_FACTS
 from i2vcli.names import canonical
 from i2vcli.rcb.model import Condition, Rule
-from i2vcli.rcb.vocabulary import own_label
+from i2vcli.vocabulary import own_label
 
-BUILT_IN = frozenset({*OBJECT_FACTS, *PAIR_FACTS, IN_ZONE})
+BUILT_IN = frozenset({*OBJECT_FACTS, *PAIR_FACTS, *ZONE_FACTS})
 LEARNED = "learned."
 
 
@@ -77,7 +78,7 @@ class RuleBase:
         return any(entry.on_pairs for entry in self.rules_for(name))
 
     def is_zoned(self, name: str) -> bool:
-        return name == IN_ZONE or any(entry.zoned for entry in self.rules_for(name))
+        return name in ZONE_FACTS or any(entry.zoned for entry in self.rules_for(name))
 
     def zones_of(self, entry: Entry) -> list[str | None]:
         """A rule that speaks of a zone without naming one holds for each zone."""

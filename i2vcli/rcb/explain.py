@@ -106,7 +106,7 @@ def _explained(
         timelines.append(Timeline(title + heading + lasting, matcher.scores(part, zone)[own_cells]))
         timelines += [Timeline(str(one), matcher.scores(one, zone)[own_cells], 1) for one in inner]
     about = " → ".join(f"{track.label} {track.id}" for track in tracks) + f" in {zone}" * bool(zone)
-    start_s, end_s = cells.clock.times[cells.frames[row]]
+    ((start_s, end_s),) = objects.video.seconds(cells.frames[row])
     verdict = _verdict(matcher, entry, zone, row)
     return Explanation(entry.name, entry.where(), about, (start_s, end_s), timelines, verdict)
 
@@ -131,7 +131,9 @@ def _verdict(matcher: Matcher, entry: Entry, zone: str | None, row: int) -> str:
     best = own[np.argmax(matches.weakest[own])] if len(own) else None
     if best is not None and matches.weakest[best] >= CONFIDENT:
         span = matches.spans[np.array([best])]
-        start_s, end_s = cells.clock.times[cells.frame_ranges(span.starts, span.ends)[0]]
+        ((start_s, end_s),) = matcher.objects.video.seconds(
+            cells.frame_ranges(span.starts, span.ends)
+        )
         return f"Fires from {start_s:.1f} s to {end_s:.1f} s, scoring {span.scores[0]:.2f}."
     for number, step in enumerate(rule.sequence, start=1):
         failed = f"Fails at step {number} ({step}):"

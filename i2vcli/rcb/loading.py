@@ -18,7 +18,7 @@ from i2vcli.names import canonical
 from i2vcli.rcb.base import LEARNED, Entry, RuleBase
 from i2vcli.rcb.families import members
 from i2vcli.rcb.model import Condition, Rule, RuleFile
-from i2vcli.rcb.vocabulary import SHIPPED
+from i2vcli.vocabulary import SHIPPED
 
 log = logging.getLogger("i2v")
 SUFFIXES = (".yaml", ".yml")

@@ -9,12 +9,13 @@ import numpy as np
 
 from i2vcli import backends
 from i2vcli.errors import I2VError
-from i2vcli.facts.builtin import IN_ZONE, OBJECT_FACTS, PAIR_FACTS, in_zone, over, under
+from i2vcli.facts.builtin import OBJECT_FACTS, PAIR_FACTS, over, under
 from i2vcli.facts.cells import Cells, means
 from i2vcli.facts.measures import OBJECT_MEASURES, PAIR_MEASURES
 from i2vcli.facts.objects import Objects
 from i2vcli.facts.pairs import Pairs, pair_batches
 from i2vcli.facts.samples import Samples
+from i2vcli.facts.zones import ZONE_FACTS, zone_facts
 from i2vcli.graph.boxes import Array
 from i2vcli.rcb.base import LEARNED, Entry, RuleBase
 from i2vcli.rcb.episodes import Episodes, chain, find_episodes
@@ -177,8 +178,10 @@ class Matcher:
                 return self._solo.fact(bare, zone)[self._cells_of(name)]
             if builtin := OBJECT_FACTS.get(bare) or PAIR_FACTS.get(bare):
                 return builtin(self.measure)
-            if bare == IN_ZONE:
-                return in_zone(self.objects, self.base.zones[zone or ""])
+            if bare in ZONE_FACTS:
+                facts = zone_facts(self.objects, self.base.zones[zone or ""])
+                self._scores |= {("fact", key, zone or ""): own for key, own in facts.items()}
+                return facts[bare]
             if bare.startswith(LEARNED):
                 return self.learned(bare.removeprefix(LEARNED))
             if plugin := self.base.plugin_for(bare):

@@ -2,13 +2,19 @@
 
 from pathlib import Path
 
-from i2vcli.files import read_text, write_text
+from i2vcli.errors import UsageError
+from i2vcli.files import read_text
+from i2vcli.ownership import Origin, OutputGuard
 from i2vcli.schemas import rule_schema, schema_text
 
-SCHEMA_NAME = "i2v-rules.schema.json"
 
-
-def write_starter(path: Path) -> None:
-    write_text(path.with_name(SCHEMA_NAME), schema_text(rule_schema()))
+def write_starter(path: Path, *, force: bool = False) -> None:
+    guard = OutputGuard([], force=force)
+    if path.exists() and not force:
+        raise UsageError(f"{path}: already exists. Name another file, or add --force.")
+    rules = guard.named(path, Origin("starter rules", path))
+    origin = Origin("rule schema", path.parent)
+    schema = OutputGuard([]).chosen(path.parent, "i2v-rules", ".schema.json", origin)
+    schema.write_text(schema_text(rule_schema()))
     starter = read_text(Path(__file__).with_suffix(".yaml"))
-    write_text(path, f"# yaml-language-server: $schema={SCHEMA_NAME}\n{starter}")
+    rules.write_text(f"# yaml-language-server: $schema={schema.path.name}\n{starter}")

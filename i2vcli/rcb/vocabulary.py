@@ -2,15 +2,12 @@
 
 from collections.abc import Collection
 from functools import cache, cached_property
-from importlib.resources import files
-from pathlib import Path
-from typing import Any
 
-from i2vcli.documents import Strict, read_yaml
+from i2vcli.documents import Strict
 from i2vcli.graph.model import Relation, SceneGraph
 from i2vcli.names import Name, canonical
+from i2vcli.vocabulary import own_label, word_file
 
-SHIPPED = Path(str(files("i2v_rules")))
 TOP = 200  # How many relations of a video the benchmarks score.
 
 
@@ -62,10 +59,6 @@ class Vocabulary(Strict):
         return spelled[:TOP]
 
 
-def word_file(name: str) -> Any:
-    return read_yaml(SHIPPED / "vocabularies" / f"{name}.yaml", shipped=True).data
-
-
 @cache
 def vocabulary(name: str) -> Vocabulary:
     return Vocabulary.model_validate(word_file(name))
@@ -79,19 +72,3 @@ def vocabulary_of(labels: Collection[str], predicates: Collection[str]) -> Vocab
         ):
             return known
     return None
-
-
-def default_labels() -> list[str]:
-    """What the default detector can give, known without loading it."""
-    return list(map(canonical, vocabulary("coco").labels.split()))
-
-
-@cache
-def _synonyms() -> dict[str, str]:
-    listed = word_file("labels")
-    return {canonical(other): ours for ours, others in listed.items() for other in others.split()}
-
-
-def own_label(label: str) -> str:
-    """The name that the shipped rules use: `cat` for `domestic_cat`."""
-    return _synonyms().get(canonical(label), canonical(label))

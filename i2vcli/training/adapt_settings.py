@@ -24,7 +24,7 @@ def _plugin_names(value: Any) -> Any:
 class TwoDomains(RunSettings):
     """A subclass's `preset_values` fill whatever is not set."""
 
-    preset: Preset | None = Field(None, description="Default: gpu if there is one, or laptop.")
+    preset: Preset | None = Field(None, description="Default: gpu on CUDA, or else laptop.")
     source: Path | None = None
     pictures: Path | None = None
     target: OneOrMore[Path] = []
@@ -41,7 +41,7 @@ class TwoDomains(RunSettings):
     @model_validator(mode="after")
     def _filled_by_preset(self) -> Self:
         given = set(self.model_fields_set)
-        preset = self.preset or ("laptop" if resolve_device(self.device) == "cpu" else "gpu")
+        preset = self.preset or ("gpu" if "cuda" in resolve_device(self.device) else "laptop")
         vars(self)["preset"] = preset  # Past __setattr__, which would count them as given.
         vars(self).update({k: v for k, v in self.preset_values().items() if k not in given})
         return self

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 import torch
 from accelerate import Accelerator, DistributedDataParallelKwargs
+from accelerate.state import AcceleratorState
 from accelerate.utils import send_to_device
 from torch import Tensor, nn
 from torch.optim import Optimizer
@@ -67,6 +68,9 @@ def _has_bf16(device: torch.device) -> bool:
 
 
 def _accelerator(device: str) -> Accelerator:
+    # Its state lasts for the process, and would keep a later run on an earlier run's device.
+    if not torch.distributed.is_initialized():
+        AcceleratorState._reset_state(reset_partial_state=True)
     if device.startswith("cuda:"):
         torch.cuda.set_device(device)
     sharing = DistributedDataParallelKwargs(find_unused_parameters=True, broadcast_buffers=False)

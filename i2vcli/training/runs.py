@@ -10,11 +10,20 @@ from ruamel.yaml import YAML
 from safetensors import SafetensorError, safe_open
 
 from i2vcli.config import Settings, absolute_paths, checked, load_settings
+from i2vcli.documents import read_yaml
 from i2vcli.errors import UsageError
 from i2vcli.files import write_text
+from i2vcli.ownership import OutputGuard
 
 CONFIG = "config.yaml"
 MAY_CHANGE = {"steps", "device"}
+FIRST_KEYS, LEAST_KEYS = ["version", "device", "seed"], 15
+
+
+def _is_run(folder: Path) -> bool:
+    """A user's own config.yaml is not a run's, which spells out every setting from the first."""
+    data = read_yaml(folder / CONFIG).data if (folder / CONFIG).is_file() else None
+    return isinstance(data, dict) and list(data)[:3] == FIRST_KEYS and len(data) >= LEAST_KEYS
 
 
 def settle_run(
@@ -27,10 +36,11 @@ def settle_run(
     """The settings of a new run, or those stored in a run that is taken up again."""
     given = load_settings(model, command, Path(config) if config else None, flags)
     given = absolute_paths(model, given)
-    if not (folder / CONFIG).is_file():
+    if not _is_run(folder):
         if folder.exists() and (not folder.is_dir() or any(folder.glob("[!.]*"))):
             raise UsageError(f"{folder}: exists, and is not a run. Name a new folder with -o.")
         return checked(model, given)
+    OutputGuard([]).check_addition(folder / CONFIG)
     stored = load_settings(model, command, folder / CONFIG, {}, local=False)
     before, settings = checked(model, stored), checked(model, stored | given)
     for key in model.model_fields.keys() - MAY_CHANGE:

@@ -18,9 +18,9 @@ from i2vcli.graph.sources import MOT_SUFFIXES, read_all_tracks
 from i2vcli.pipeline.run import Pipeline
 from i2vcli.rcb.base import RuleBase
 from i2vcli.rcb.loading import load_rules
-from i2vcli.rcb.vocabulary import SHIPPED
 from i2vcli.training.runs import check_steps, settle_run
 from i2vcli.video.container import find_videos
+from i2vcli.vocabulary import SHIPPED
 
 log = logging.getLogger("i2v")
 

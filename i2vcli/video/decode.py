@@ -1,10 +1,12 @@
 """Streaming decode of a video file, a folder of frames or a single picture."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
+from itertools import chain, dropwhile, islice, pairwise
 from pathlib import Path
-from typing import Any
+from statistics import median
 
 import av
 import numpy as np
@@ -12,17 +14,19 @@ from av import VideoFrame
 from av.container import InputContainer
 from av.video.stream import VideoStream
 
+from i2vcli.digests import content_digest
 from i2vcli.errors import I2VError, UsageError
-from i2vcli.files import files_in
+from i2vcli.files import PICTURE_SUFFIXES, files_in
 from i2vcli.graph.model import MAX_SIDE, VideoInfo
-from i2vcli.video.container import PICTURE_SUFFIXES, open_stream
+from i2vcli.video.container import open_stream
 from i2vcli.video.frame import Frame, Orientation
+from i2vcli.video.packets import PacketReader, packet_index
 
 DEFAULT_FPS = 25.0
 # Containers round timestamps to a millisecond; more than this is a varying rate.
 STEADY_WITHIN_S = 0.002
-# Whole files end this near their stated length; less would call some of them damaged.
-MISSING_END_S = 0.25
+# The recording paused if a frame comes this late, and this many times later than is usual.
+PAUSE_S, PAUSE_FACTOR = 1.0, 10
 _EPSILON_S = 1e-6
 
 
@@ -33,25 +37,17 @@ def first_picture(path: Path) -> Frame:
 
 
 def _first_frame(path: Path, container: InputContainer, stream: VideoStream) -> Frame:
-    stream.thread_type = "SLICE"  # Frame threads would read ahead.
-    try:
+    stream.codec_context.thread_type = "SLICE"  # Frame threads would read ahead.
+    with suppress(av.FFmpegError, IndexError):
         for packet in container.demux(stream):
-            for picture in _decoded(packet) or []:
-                orientation = Orientation.of(picture)
-                width = round(picture.width * (stream.sample_aspect_ratio or 1))
-                size = (min(max(width, 1), MAX_SIDE), picture.height)
-                size = size[::-1] if orientation.transposed else size
-                return Frame(0, 0.0, size, picture, orientation)
-    except av.FFmpegError:
-        pass
+            with suppress(av.FFmpegError):
+                for picture in packet.decode():
+                    orientation = Orientation.of(picture)
+                    width = round(picture.width * (stream.sample_aspect_ratio or 1))
+                    size = (min(max(width, 1), MAX_SIDE), picture.height)
+                    size = size[::-1] if orientation.transposed else size
+                    return Frame(0, 0.0, size, picture, orientation)
     raise I2VError(f"{path}: no picture in it decodes. Check that a player opens it.")
-
-
-def _decoded(packet: Any) -> list[VideoFrame] | None:
-    try:
-        return packet.decode()
-    except av.FFmpegError:
-        return None
 
 
 class Video:
@@ -76,6 +72,9 @@ class Video:
             self._origin = None if fps or self._stills else origin
             self._tick_s = float(stream.time_base or 0)
             self.stated_s = (container.duration or 0) / av.time_base
+            start_s = (container.start_time or 0) / av.time_base
+            self.offset_s = max((first.picture.pts or 0) * self._tick_s - start_s, 0)
+        self.digest = content_digest(path)
         self.size, self._orientation = first.size, first.orientation
         if self._stills:
             self.stated_s = len(self._stills) / self.fps
@@ -109,16 +108,28 @@ class Video:
     def info(self) -> VideoInfo:
         times, fps = np.array(self._times), self.fps
         steady = np.abs(times - np.arange(len(times)) / fps).max() <= STEADY_WITHIN_S
+        if not steady:
+            gaps = np.diff(times)
+            pauses = [n for n in np.flatnonzero(gaps > PAUSE_S) if self._follows_pause(int(n) + 1)]
+            fps = 1 / np.delete(gaps, pauses).mean() if len(pauses) < len(gaps) else fps
         return VideoInfo(
             path=str(self.path),
             width=self.size[0],
             height=self.size[1],
-            fps=fps if steady else (len(times) - 1) / times[-1],
+            fps=fps,
             frames=len(times),
             analysed=self._analysed,
             damaged=self.damaged,
             timestamps=None if steady else times.round(6).tolist(),
+            digest=self.digest,
+            offset_s=round(self.offset_s, 3),
         )
+
+    def _follows_pause(self, index: int) -> bool:
+        if not index or (gap_s := self._times[index] - self._times[index - 1]) <= PAUSE_S:
+            return False
+        before = [b - a for a, b in pairwise(self._times[max(index - 16, 0) : index])]
+        return gap_s > PAUSE_FACTOR * median(before or [1 / self.fps])
 
     def _from_folder(self, start_s: float, end_s: float) -> Iterator[Frame]:
         self._times = [index / self.fps for index in range(len(self._stills))]
@@ -133,69 +144,56 @@ class Video:
                     yield Frame(index, seconds, self.size, shown.picture, shown.orientation)
 
     def _from_file(self, start_s: float, end_s: float) -> Iterator[Frame]:
-        # With timestamps in the packets, frames outside the window are counted undecoded.
-        skips = self._origin is not None and self._stamp == "pts"
-        early: list[float] = []
-        late: list[float] = []
-        held: list[Any] = []  # The packets since the last keyframe, until one is needed.
-        started, ended = not skips or start_s <= 0, False
-        shift_s = 0.0
-        for packet in self._packets():
-            packet_s = self._seconds(packet.pts) if skips and not packet.is_discard else None
-            if packet_s is not None and packet_s >= 0 and not start_s <= packet_s < end_s:
-                (early if packet_s < start_s else late).append(packet_s)
-            before = packet_s is not None and packet_s <= start_s + 2 * _EPSILON_S
-            held = [packet] if started or (packet.is_keyframe and before) else [*held, packet]
-            started = started or not (before or packet.is_discard)
-            for picture in self._pictures(held) if started and not ended else ():
-                seconds = self._seconds(getattr(picture, self._stamp))
-                if skips and seconds is not None and start_s > 0 and seconds < start_s:
-                    continue
-                if skips and seconds is not None and seconds >= end_s:
-                    ended = True
-                    break
-                self._times = self._times or sorted(early)
-                following_s = self._times[-1] + 1 / self.fps if self._times else 0.0
-                if seconds is not None and self._times and seconds + shift_s <= self._times[-1]:
-                    shift_s = following_s - seconds  # Joined recordings restart their clocks.
-                seconds = following_s if seconds is None else seconds + shift_s
-                self._times.append(seconds)
-                if start_s <= seconds < end_s:
-                    index = len(self._times) - 1
-                    yield Frame(index, seconds, self.size, picture, self._orientation)
-        self._times = (self._times or sorted(early)) + sorted(late)
+        if (start_s > 0 or end_s < math.inf) and (window := self._window(start_s, end_s)):
+            yield from window
+            return
+        reader = PacketReader(self.path)
+        yield from (f for f in self._timed(reader.pictures()) if start_s <= f.seconds < end_s)
+        self.damaged, self.stated_s = self.damaged or reader.damaged, reader.stated_s
 
-    def _seconds(self, stamp: int | None) -> float | None:
-        if stamp is None or self._origin is None:
+    def _window(self, start_s: float, end_s: float) -> Iterator[Frame] | None:
+        """The same frames without decoding those around them, if the packets prove to allow it."""
+        if self._origin is None or self._stamp != "pts":
             return None
-        return (stamp - self._origin) * self._tick_s
+        if (index := packet_index(self.path, self._origin)) is None:
+            return None
+        times = ((index.stamps - self._origin) * self._tick_s).tolist()
+        first, end = np.searchsorted(times, [start_s, end_s]).tolist()
+        expected = index.stamps[first : first + 2].tolist()
 
-    def _pictures(self, packets: list[Any]) -> Iterator[VideoFrame]:
-        for packet in packets:
-            pictures = _decoded(packet)
-            if pictures is None or any(picture.is_corrupt for picture in pictures):
-                self.damaged = True
-            yield from pictures or ()
+        def frames(pictures: Iterable[VideoFrame], reader: PacketReader) -> Iterator[Frame]:
+            self._times = times[:first]
+            for frame in self._timed(pictures):
+                if frame.seconds >= end_s:
+                    self._times[-1:] = times[end:]
+                    break
+                yield frame
+            self.damaged |= index.damaged or reader.damaged
 
-    def _packets(self) -> Iterator[Any]:
-        """The picture's packets. Sound counts too, for whether the file is as long as it says."""
-        with open_stream(self.path) as (container, stream):
-            stream.thread_type = "AUTO"
-            reached_s, count = -math.inf, 0
-            try:
-                for packet in container.demux():
-                    stamp = packet.pts if packet.pts is not None else packet.dts
-                    if stamp is not None and packet.time_base:
-                        end = stamp + (packet.duration or 0)
-                        reached_s = max(reached_s, end * float(packet.time_base))
-                    if packet.stream.index == stream.index:
-                        self.damaged |= packet.is_corrupt
-                        count += packet.size > 0
-                        yield packet
-            except av.FFmpegError:
-                self.damaged = True
-            if container.format.name == "avi":  # FFmpeg shortens a cut-off AVI's duration itself.
-                self.stated_s = stream.frames * self._tick_s
-            all_there = stream.frames and count >= stream.frames
-            if not all_there and -math.inf < reached_s < self.stated_s - MISSING_END_S:
-                self.damaged = True
+        if first == end:
+            self._times = times
+            return iter(())
+        # After a recovery point, a decoder withholds some frames. The keyframe before will do.
+        for entry in index.entries(expected[0]):
+            reader = PacketReader(self.path)
+            pictures = dropwhile(lambda one: (one.pts or 0) < expected[0], reader.pictures(entry))
+            opening = list(islice(pictures, len(expected)))
+            if [picture.pts for picture in opening] == expected:
+                reader.damaged = False  # Frames before the window may lack what they refer to.
+                return frames(chain(opening, pictures), reader)
+        return None
+
+    def _timed(self, pictures: Iterable[VideoFrame]) -> Iterator[Frame]:
+        """Numbers the pictures, and gives them times that only rise."""
+        times, shift_s = self._times, 0.0
+        for picture in pictures:
+            stamp = picture.pts if self._stamp == "pts" else picture.dts
+            seconds = following_s = times[-1] + 1 / self.fps if times else 0.0
+            if stamp is not None and self._origin is not None:
+                seconds = (stamp - self._origin) * self._tick_s + shift_s
+                if times and seconds <= times[-1]:  # Joined recordings restart their clocks.
+                    shift_s, seconds = shift_s + following_s - seconds, following_s
+            times.append(seconds)
+            index = len(times) - 1
+            paused = self._follows_pause(index)
+            yield Frame(index, seconds, self.size, picture, self._orientation, paused)

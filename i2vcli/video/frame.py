@@ -11,6 +11,9 @@ from av.video.reformatter import VideoReformatter
 from i2vcli.graph.boxes import Array
 
 Size = tuple[int, int]  # Width, height.
+# FFmpeg's numbers for colour matrices. Its scaler refuses the others, so the nearest stands in.
+_UNSPECIFIED, _BT2020 = 2, 9
+_CONVERTIBLE = frozenset({0, 1, _UNSPECIFIED, 4, 5, 6, 7, _BT2020})
 
 
 def size_with_area(size: Size, side: float) -> Size:
@@ -55,6 +58,11 @@ class Frame:
     size: Size
     picture: VideoFrame
     orientation: Orientation
+    follows_pause: bool = False  # The recording stood still before it.
+
+    def __post_init__(self) -> None:
+        if self.picture.colorspace not in _CONVERTIBLE:
+            self.picture.colorspace = _BT2020 if self.picture.colorspace > _BT2020 else _UNSPECIFIED
 
     @classmethod
     def of(cls, pixels: Array) -> Self:

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from i2vcli.graph.boxes import Array, centres
-from i2vcli.graph.model import SceneGraph
+from i2vcli.graph.model import MAX_SIDE, SceneGraph
 from i2vcli.video.encode import encode_video
 
 MAX_CAPTIONS = 8
@@ -35,7 +35,7 @@ class Painter:
         for index in _current(self.object_spans, frame):
             track = self.graph.objects[index]
             if not np.isnan(box := track.boxes[frame - track.frames[0]]).any():
-                boxes[track.id] = box = (box * scale).astype(int)
+                boxes[track.id] = box = (box * scale).clip(-MAX_SIDE, MAX_SIDE).astype(int)
                 draw_box(pixels, box, f"{track.label} {track.id}", track.id)
         for line, index in enumerate(_current(self.relation_spans, frame)[:MAX_CAPTIONS]):
             relation = self.relations[index]
@@ -67,5 +67,5 @@ def draw_tag(pixels: Array, text: str, x: int, y: int, colour: Colour, zoom: flo
     cv2.putText(pixels, text, (x + 2, y - descent), *style, (0, 0, 0), 1, cv2.LINE_AA)
 
 
-def render_graph(graph: SceneGraph, output: Path) -> None:
-    encode_video(graph.video, graph.video.analysed, output, Painter(graph).paint)
+def render_graph(graph: SceneGraph, output: Path, *, sound: bool = False) -> None:
+    encode_video(graph.video, graph.video.analysed, output, Painter(graph).paint, sound=sound)

@@ -19,8 +19,8 @@ BOTH = "--source stills --target in/a.mp4"
 COMMANDS = [
     ("infer in/a.mp4 --render out.mp4", "infer in/a.mp4 --render out.mp4 --end 2"),
     ("infer in -o out", "infer in -o out --end 2"),
-    ("view a.graph.json -o out.html", "view in/b.graph.json -o out.html"),
-    ("export a.graph.json --format csv -o out", "export a.graph.json --format coco -o out"),
+    ("view a.graph.json -o out.html", "view in/b.graph.json -o out.html --force"),
+    ("export a.graph.json --format csv -o out", "export a.graph.json --format coco -o out --force"),
     ("query a.graph.json pass --clips out", "query in/b.graph.json pass --clips out"),
     ("rules init first.yaml", "rules init second.yaml"),
     ("rules init out.yaml", "build-rcb train -o out.yaml --min-support 1"),

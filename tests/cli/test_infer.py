@@ -128,7 +128,7 @@ def test_an_interrupted_write_keeps_the_old_file_and_leaves_no_other(write, numb
         "import os, signal; from i2vcli.cli.main import main;"
         "signal.signal(signal.SIGINT, signal.default_int_handler);"
         f"os.fsync = lambda _: signal.raise_signal({int(number)});"
-        "main(['infer', '--tracks', 't.json', '-o', 'out/g.json'])"
+        "main(['infer', '--tracks', 't.json', '-o', 'out/g.json', '--force'])"
     )
     ended = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert ended.returncode == 128 + number and "Traceback" not in ended.stderr

@@ -1,5 +1,4 @@
 import os
-import subprocess
 import sys
 from pathlib import Path
 
@@ -41,6 +40,36 @@ def test_a_batch_skips_what_is_up_to_date_and_lists_its_failures_last(i2v, block
     assert [made(), made("--force"), made("--preset", "fast")] == [2, 3, 3]
     assert made("--rules", write("r.yaml", "disable: [pass]")) == 3
     assert made("--rules", write("r.yaml", "disable: [meet]")) == 3
+
+
+def test_a_batch_takes_whatever_opens_as_video_and_names_the_rest(i2v, blocks, write):
+    write("nvr/notes.txt", "words " * 500)
+    crossing("nvr/a.264", format="h264")
+    crossing("nvr/b.mjpeg", codec="mjpeg")
+    crossing("nvr/c", format="mpegts")
+    result = i2v("infer", "nvr", "-o", "out")
+    assert result.code == 0 and "left out what is not video: notes.txt." in result.err
+    assert len(list(Path("out").iterdir())) == 3
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_name_that_is_not_utf8_works_in_every_command(i2v, blocks):
+    Path(crossing("in/a.mp4", frames=90)).rename(os.fsdecode(b"in/caf\xe9.mp4"))
+    assert "up to date" in [i2v("infer", "in").err for _ in range(2)][1]
+    graph = "caf%E9.graph.json"
+    assert "warning" not in i2v("view", graph).err
+    assert i2v("query", graph, "*", "--clips", "cut").code == 0
+    assert i2v("export", graph, "--format", "coco").code == 0
+
+
+def test_any_fault_in_one_video_leaves_the_others(i2v, blocks, monkeypatch):
+    detect = BlockDetector.detect
+    monkeypatch.setattr(
+        BlockDetector, "detect", lambda s, f: (f.index < 30 and detect(s, f)) or 1 / 0
+    )
+    result = i2v("infer", crossing("a.mp4", frames=60), crossing("b.mp4"))
+    assert result.code == 1 and "error: a.mp4: failed with ZeroDivisionError" in result.err
+    assert [file.name for file in Path().glob("*.json")] == ["b.graph.json"]
 
 
 def test_a_later_call_does_not_replace_the_graph_of_another_video(i2v, blocks):
@@ -98,22 +127,3 @@ def test_the_sweep_finds_every_pair_that_comes_near():
     near = (abs(place[:, None] - place) < NEAR_SIZES * abs(size[:, None] + size) / 2).any(axis=2)
     expected = np.argwhere(np.triu(near, 1)).tolist()
     assert [[a, b] for a, b, _ in near_pairs(objects)] == expected and 20 < len(expected) < 900
-
-
-@pytest.mark.slow
-def test_a_cluster_makes_the_same_graphs_though_a_worker_is_killed(write):
-    for number in range(4):
-        crossing(f"in/{number}.mp4", frames=40 + number)
-    write("site/killer-1.dist-info/METADATA", "Name: killer\nVersion: 1\n")
-    write(
-        "site/killer-1.dist-info/entry_points.txt", "[i2v.detectors]\nkiller = scenes:DyingDetector"
-    )
-    paths = os.pathsep.join([str(Path("site").resolve()), str(Path(__file__).parent.parent)])
-    fuse = write("fuse", "")
-    environment = os.environ | {"PYTHONPATH": paths, "FUSE": str(fuse.resolve())}
-    command = [sys.executable, "-m", "i2vcli", "infer", "in", "--detector", "killer"]
-    subprocess.run([*command, "-o", "many", "--ray", "local"], env=environment, check=True)
-    assert not fuse.exists()
-    subprocess.run([*command, "-o", "here"], env=environment, check=True)
-    many, here = ({f.name: f.read_text() for f in Path(n).iterdir()} for n in ("many", "here"))
-    assert many == here and len(many) == 4

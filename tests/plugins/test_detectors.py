@@ -22,17 +22,17 @@ from i2vcli.video.frame import Frame
 FRAME = Frame.of(backdrop(0, 400, 200))
 
 
-def yolo(rows, names="{0: 'cat', 1: 'Fork_Lift'}"):
+def yolo(rows, names="{0: 'cat', 1: 'Fork_Lift'}", batch=1, **more):
     """A model of 200 by 200 pixels that always answers with these rows."""
     answer = numpy_helper.from_array(np.array([rows], np.float32))
     graph = helper.make_graph(
         [helper.make_node("Constant", [], ["output0"], value=answer)],
         "yolo",
-        [helper.make_tensor_value_info("images", onnx.TensorProto.FLOAT, [1, 3, 200, 200])],
+        [helper.make_tensor_value_info("images", onnx.TensorProto.FLOAT, [batch, 3, 200, 200])],
         [helper.make_tensor_value_info("output0", onnx.TensorProto.FLOAT, None)],
     )
     model = helper.make_model(graph, ir_version=9, opset_imports=[helper.make_opsetid("", 17)])
-    helper.set_model_props(model, {"names": names})
+    helper.set_model_props(model, {"names": names, **more})
     onnx.save(model, "model.onnx")
     return backends.create("detectors", backends.detector_for("model.onnx"), model="model.onnx")
 
@@ -55,6 +55,16 @@ def test_yolo_boxes_come_back_out_of_the_letterbox(rows):
     assert detector.labels[found.classes[0]] == "fork lift"
 
 
+@pytest.mark.parametrize("ending", [[0.9, 1], [0.1, 0.9]], ids=["with a class", "with all scores"])
+def test_ultralytics_rt_detr_gives_boxes_in_fractions_of_the_stretched_picture(ending):
+    found = yolo([[0.25, 0.5, 0.1, 0.4, *ending]], head="RTDETRDecoder").detect(FRAME)
+    assert found.boxes[0] == pytest.approx([80, 60, 120, 140]) and found.classes.tolist() == [1]
+
+
+def test_a_yolo_export_for_batches_of_four_runs():
+    assert len(yolo([[40, 80, 60, 120, 0.9, 1]], batch=4).detect(FRAME).boxes) == 1
+
+
 def test_a_yolo_models_names_are_never_run():
     with pytest.raises(i2vcli.I2VError, match="not a YOLO detector"):
         yolo([[0] * 6], names="open('ran', 'w')")
@@ -68,8 +78,8 @@ def test_known_classes_filter_the_default_and_others_need_open_vocabulary():
 
 
 @pytest.mark.parametrize("runtime", ["torch", pytest.param("auto", marks=pytest.mark.slow)])
-@pytest.mark.parametrize("kind", ["RTDetr", "DFine"])
-def test_rt_detr_and_d_fine_agree_with_transformers(kind, runtime, monkeypatch):
+@pytest.mark.parametrize(("kind", "height"), [("RTDetr", 128), ("DFine", 128), ("RTDetr", 70)])
+def test_rt_detr_and_d_fine_agree_with_transformers(kind, height, runtime, monkeypatch):
     monkeypatch.setenv("I2V_CACHE", "cache")
     torch.manual_seed(0)
     maps = {"out_indices": [2, 3, 4], "depths": [1] * 4}
@@ -91,15 +101,46 @@ def test_rt_detr_and_d_fine_agree_with_transformers(kind, runtime, monkeypatch):
         if isinstance(layer, torch.nn.Conv2d):
             torch.nn.init.kaiming_normal_(layer.weight)
     model.eval().save_pretrained("model")
-    processor = transformers.RTDetrImageProcessor(size={"height": 128, "width": 128})
+    shape = {"size": (square := {"height": 128, "width": 128})}
+    if height < 128:  # As transformers' own recipe for fine-tuning saves it.
+        shape = {"size": {"max_height": 128, "max_width": 128}, "do_pad": True, "pad_size": square}
+    processor = transformers.RTDetrImageProcessor(**shape)
     processor.save_pretrained("model")
-    pixels = backdrop(0, 128, 128)
+    pixels = backdrop(0, 128, height)
     with torch.no_grad():
         expected = model(**processor(pixels, return_tensors="pt")).logits[0].sigmoid().amax(dim=1)
     options = {"model": "model", "runtime": runtime, "min_score": 0, "int8": False, "device": "cpu"}
     detector = backends.create("detectors", backends.detector_for("model"), options)
     found = detector.detect(Frame.of(pixels))
     assert sorted(found.scores) == pytest.approx(sorted(expected.tolist()), rel=0.01)
+
+
+@pytest.mark.parametrize("kind", ["OwlViT", "Owlv2"])
+def test_a_folder_of_owl_vit_or_owlv2_agrees_with_transformers(kind, write):
+    torch.manual_seed(0)
+    small = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 1}
+    small |= {"num_attention_heads": 2}
+    config = getattr(transformers, f"{kind}Config")(
+        text_config=small | {"vocab_size": 3},
+        vision_config=small | {"image_size": 64, "patch_size": 32},
+        projection_dim=16,
+    )
+    model = getattr(transformers, f"{kind}ForObjectDetection")(config).eval()
+    model.save_pretrained("model")
+    vocabulary = {"<|startoftext|>": 1, "<|endoftext|>": 2, "!": 0}
+    tokenizer = transformers.CLIPTokenizer(vocabulary, [], model_max_length=16)
+    pictures = getattr(transformers, f"{kind}ImageProcessor")(size={"height": 64, "width": 64})
+    for part in (tokenizer, pictures):
+        part.save_pretrained("model")
+    pixels = np.full((32, 64, 3), 200, np.uint8)  # OWLv2 pads it, and OWL-ViT stretches it.
+    words = tokenizer(["a photo of a cat"], padding="max_length", return_tensors="pt")
+    with torch.no_grad():
+        expected = model(**words, **pictures(pixels, return_tensors="pt")).logits.sigmoid().max()
+    options = {"model": "model", "classes": ["cat"], "runtime": "torch", "min_score": 0}
+    detector = backends.create("detectors", backends.detector_for("model"), options, device="cpu")
+    assert detector.detect(Frame.of(pixels)).scores.max() == pytest.approx(
+        expected.item(), rel=0.02
+    )
 
 
 @pytest.mark.slow

@@ -54,6 +54,18 @@ def test_tracks_end_at_a_cut():
     assert [track.frames for track in graph.objects] == [(0, 31), (31, 50)]
 
 
+def test_a_pause_in_the_timestamps_is_a_cut_and_changes_nothing_before_it():
+    def blocks(frame):
+        return [(RED, 40 + 4 * frame, 90), (BLUE, 180, 96)]
+
+    times_ms = [40 * frame + 3_600_000 * (frame >= 70) for frame in range(80)]
+    lossless = {"encoder": {"crf": "0"}}
+    paused = i2vcli.infer(film("a.mkv", blocks, 80, times_ms=times_ms, **lossless))
+    ended = i2vcli.infer(film("b.mkv", blocks, 70, **lossless))
+    assert paused.video.cuts == [70] and paused.video.fps == pytest.approx(25)
+    assert paused.relations == ended.relations != []
+
+
 def test_a_fast_pan_is_no_cut():
     assert i2vcli.infer(film("a.mp4", lambda f: [], pan=18)).video.cuts == []
 

@@ -102,7 +102,7 @@ def test_a_rule_of_the_same_name_replaces_the_shipped_one(write):
     [
         ([(300, 400), (640, 400), (640, 400), (640, 400)], ["enter", "wait in"]),
         ([(640, 400), (1000, 400)], ["leave"]),
-        ([(300, 400), (1000, 400)], ["cross"]),
+        ([(300, 400), (1000, 400)], ["enter", "cross", "leave"]),
         ([(300, 400), (640, 400), (300, 400)], ["enter", "leave"]),
     ],
 )

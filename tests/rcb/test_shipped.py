@@ -4,7 +4,8 @@ import i2vcli
 from i2vcli.documents import read_yaml
 from i2vcli.rcb.loading import load_rules
 from i2vcli.rcb.simulation import random_scenes
-from i2vcli.rcb.vocabulary import SHIPPED, vocabulary
+from i2vcli.rcb.vocabulary import vocabulary
+from i2vcli.vocabulary import SHIPPED
 
 BASE = load_rules()
 SHOWN = BASE.shown(all_relations=True)

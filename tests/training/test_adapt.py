@@ -4,6 +4,7 @@ import shutil
 import socket
 import subprocess
 import sys
+from argparse import Namespace
 from pathlib import Path
 
 import cv2
@@ -209,7 +210,7 @@ def test_weights_that_would_run_code_are_refused():
 def test_torchvisions_coco_detector_is_taken_over_layer_for_layer():
     torch.manual_seed(0)
     theirs = fasterrcnn_resnet50_fpn(weights_backbone=None).eval()
-    torch.save(theirs.state_dict(), "coco.pth")
+    torch.save({"model": theirs.state_dict(), "args": Namespace(epochs=26)}, "coco.pth")
     start = read_start("coco.pth")
     ours = FasterRcnn(
         RunCard(

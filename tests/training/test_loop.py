@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 import torch
+from accelerate.state import AcceleratorState, PartialState
 from torch import nn
 
 from i2vcli.errors import I2VError
@@ -54,3 +55,10 @@ def test_a_loss_that_is_not_finite_stops_and_keeps_the_last_good_checkpoint():
     with pytest.raises(I2VError, match=r'step 60: the loss "error" is nan.*step 50 is kept'):
         run("a", lambda call, points: points * (float("nan") if call == 60 else 1))
     torch.testing.assert_close(run("a"), run("b"), rtol=0, atol=0)
+
+
+def test_a_run_does_not_inherit_the_device_of_an_earlier_one():
+    run("first")
+    PartialState().device = torch.device("meta")  # As a run on a GPU leaves it.
+    AcceleratorState().device = torch.device("meta")
+    assert loop._accelerator("cpu").device.type == "cpu"

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import pytest
 from PIL import Image
-from scenes import RED, film, write_video
+from scenes import RED, backdrop, film, with_sound, write_video
 
 from i2vcli.errors import I2VError
 from i2vcli.video.decode import Video, first_picture
@@ -61,6 +61,73 @@ def test_joined_recordings_keep_time_rising():
     part = Path(write_video("a.ts", counting(20))).read_bytes()
     Path("both.ts").write_bytes(part + part)
     assert [frame.seconds for frame in decoded("both.ts")[0]] == pytest.approx(np.arange(40) / 25)
+
+
+def awkward(kind):
+    """Files whose packets do not tell their frames."""
+    moving = [np.roll(backdrop(0, 160, 96), 3 * index, axis=1) for index in range(100)]
+    if kind == "program stream":
+        return write_video("a.mpg", moving, format="vob", encoder={"crf": "30"})
+    if kind == "recovery points":
+        return write_video("a.ts", moving, encoder={"x264-params": "intra-refresh=1"})
+    part = Path(write_video("a.ts", moving[:50])).read_bytes()
+    Path("a.ts").write_bytes(part + part)
+    return "a.ts"
+
+
+@pytest.mark.parametrize("kind", ["program stream", "recovery points", "joined"])
+def test_a_window_gives_the_frames_that_decoding_from_the_start_gives(kind):
+    whole, info = decoded(path := awkward(kind))
+    assert info.frames == 100
+    for start_s, end_s in ((1.7, 2.5), (3, 99), (0, 1), (0.5, 0.6)):
+        frames, windowed = decoded(path, start_s, end_s)
+        expected = [frame for frame in whole if start_s <= round(frame.seconds, 4) < end_s]
+        assert [(f.index, f.seconds) for f in frames] == [(f.index, f.seconds) for f in expected]
+        assert np.array_equal([f.rgb() for f in frames], [f.rgb() for f in expected])
+        assert (windowed.frames, windowed.fps) == (100, 25)
+
+
+def test_a_transport_stream_that_gains_sound_is_read_to_its_end():
+    noise = np.random.default_rng(0).integers(0, 255, (8, 240, 320, 3), np.uint8)
+    silent = Path(write_video("a.ts", [*noise] * 25, encoder={"preset": "ultrafast"}))
+    later = Path(with_sound(write_video("b.mp4", noise), "b.ts"))
+    Path("both.ts").write_bytes(silent.read_bytes() + later.read_bytes())
+    assert silent.stat().st_size > 6e6 and decoded("both.ts")[1].frames == 208
+
+
+@pytest.mark.parametrize(
+    "tag", ["colormatrix=YCgCo", "colormatrix=bt2020c", "colormatrix=ICtCp", "transfer=log100"]
+)
+def test_any_colour_tag_decodes(tag):
+    frames, _ = decoded(write_video("a.mp4", counting(3), encoder={"x264-params": tag}))
+    assert list(map(number_of, frames)) == [0, 1, 2]
+
+
+def test_a_title_that_is_not_utf8_is_no_fault():
+    content = Path(write_video("a.avi", counting(3), codec="mpeg4")).read_bytes()
+    Path("a.avi").write_bytes(content.replace(b"Lavf", b"caf\xe9"))
+    assert decoded("a.avi")[1].frames == 3
+
+
+def test_cover_art_is_not_the_video():
+    with av.open("a.mkv", "w") as container:
+        cover, video = (container.add_stream(codec, 25) for codec in ("mjpeg", "mpeg4"))
+        cover.width, cover.height, cover.pix_fmt = 640, 480, "yuvj420p"
+        video.width, video.height = 64, 48
+        for stream, pictures in ((cover, [backdrop(0, 640, 480)]), (video, counting(9))):
+            for pixels in [*map(av.VideoFrame.from_ndarray, pictures), None]:
+                container.mux(stream.encode(pixels))
+    assert decoded("a.mkv")[1].frames == 9
+
+
+def test_the_last_frame_does_not_last_as_long_as_the_pause_before_it():
+    _, info = decoded(write_video("a.mp4", counting(5), times_ms=[0, 40, 80, 120, 1960]))
+    assert info.frame_times()[-1] == pytest.approx(2) and info.fps == pytest.approx(25)
+
+
+def test_a_slow_steady_rate_has_no_pauses():
+    frames, _ = decoded(write_video("a.mkv", counting(5), times_ms=[0, 3000, 6000, 9100, 12000]))
+    assert not any(frame.follows_pause for frame in frames[2:])
 
 
 def test_a_folder_is_read_in_natural_order_and_a_bad_frame_is_marked(write):

@@ -325,5 +325,6 @@ video.onerror = () => {
   hasVideo = false;
   Object.assign(byId("notice"), { hidden: false, textContent: "The video does not open. Keep it where it was when this page was made." });
 };
+video.muted = !data.sound;
 if (data.embedded || data.link) video.src = data.link ?? URL.createObjectURL(new Blob([bytes(data.embedded)]));
 filter();

@@ -15,7 +15,7 @@ from i2vcli.files import read_text
 from i2vcli.graph.sources import understood
 from i2vcli.names import canonical
 from i2vcli.rcb.mining.patterns import History, Span
-from i2vcli.rcb.vocabulary import word_file
+from i2vcli.vocabulary import word_file
 
 GRAPHS = "object_bbox_and_relationship.pkl"
 _FILLERS = r"\b(someone is|something|somewhere|some|their|the|an?)\b"

@@ -11,9 +11,10 @@ from ruamel.yaml.comments import CommentedMap, CommentedSeq
 
 from i2vcli.documents import key_name
 from i2vcli.errors import I2VError
-from i2vcli.files import check_outputs, read_text, write_text
+from i2vcli.files import read_text, write_text
 from i2vcli.graph.sources import read_tracks, track_files
 from i2vcli.names import canonical
+from i2vcli.ownership import OutputGuard
 from i2vcli.rcb.base import BUILT_IN, RuleBase
 from i2vcli.rcb.loading import load_rules
 from i2vcli.rcb.matching import CONFIDENT
@@ -51,9 +52,11 @@ def build_rcb(
     output: str | Path,
     min_support: int = 3,
     min_confidence: float = 0.1,
+    *,
+    force: bool = False,
 ) -> Built:
     sources, output = list(map(Path, annotations)), Path(output)
-    check_outputs([output], [file for file in sources if file.is_file()])
+    OutputGuard(filter(Path.is_file, sources), force=force).check_addition(output)
     base = load_rules([output] if output.exists() else [])
     labelled = list(_read(sources, base))
     facts = base.fact_names()

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from i2vcli.backends import Optionless
+from i2vcli.graph.boxes import rotated
 from i2vcli.graph.pictures import LabelledPicture, Split
 
 
@@ -26,8 +27,9 @@ class CocoReader(Optionless):
     def read(self, data: Any, path: Path, split: Split) -> Iterator[LabelledPicture]:
         folder = path.resolve().parent
         if folder.name == "annotations":
-            own = folder.parent / path.stem.removeprefix("instances_")
-            folder = own if own.is_dir() else folder.parent
+            subset = path.stem.removeprefix("instances_")
+            places = (folder.parent / place for place in (subset, f"images/{subset}", ""))
+            folder = next(filter(Path.is_dir, places))
         labels = {str(category["id"]): category["name"] for category in data["categories"]}
         pictures = {
             str(entry["id"]): LabelledPicture(
@@ -42,7 +44,8 @@ class CocoReader(Optionless):
                 raise ValueError(f"an annotation is for the unlisted image {entry['image_id']}")
             x, y, width, height = map(float, entry["bbox"])
             things = picture.ignored if int(entry.get("iscrowd") or 0) else picture.objects
-            things.append(
-                (labels.get(str(entry["category_id"]), ""), (x, y, x + width, y + height))
-            )
+            attributes = entry.get("attributes")  # CVAT keeps a box's turn there.
+            degrees = attributes.get("rotation") if isinstance(attributes, dict) else None
+            box = rotated((x, y, x + width, y + height), float(degrees or 0))
+            things.append((labels.get(str(entry["category_id"]), ""), box))
         return iter(pictures.values())

@@ -1,5 +1,7 @@
 """Pascal VOC (Everingham and others), and the tools that save its XML."""
 
+import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -7,16 +9,29 @@ from xml.etree import ElementTree
 
 from i2vcli.backends import Optionless
 from i2vcli.errors import I2VError
-from i2vcli.files import files_in, first_file, read_lines
-from i2vcli.graph.pictures import LabelledPicture, Split
+from i2vcli.files import files_in, first_file, read_lines, read_xml
+from i2vcli.graph.boxes import hull, rotated
+from i2vcli.graph.pictures import Box, LabelledPicture, Split
 from i2vcli.graph.sources import understood
 
-_LISTS = {"train": ("train.txt", "trainval.txt"), "val": ("val.txt", "test.txt")}
+_LISTS = {
+    "train": ("train.txt", "trainval.txt", "default.txt"),
+    "val": ("val.txt", "validation.txt", "test.txt", "default.txt"),
+}
 
 
-def _xml_files(folder: Path) -> list[Path]:
-    places = (folder / "Annotations", folder / "annotations", folder)
-    return next(filter(None, (files_in(place, {".xml"}) for place in places)), [])
+def _xml_files(folder: Path) -> tuple[Path, list[Path]]:
+    """The folder of annotations, and the files in it at any depth."""
+    place = next(filter(Path.is_dir, (folder / "Annotations", folder / "annotations", folder)))
+    return place, files_in(place, {".xml"}, deep=True)
+
+
+def _listed(line: str, folder: Path) -> Path:
+    """A name may hold spaces. In the list of one class, a number follows it."""
+    whole = line.replace("\\", "/")
+    names = (whole, re.sub(r"\s+-?[01]$", "", whole), str(Path(whole).with_suffix("")))
+    files = [folder / f"{name}.xml" for name in names]
+    return next(filter(Path.is_file, files), files[0])
 
 
 def _number(parent: ElementTree.Element, key: str) -> float:
@@ -25,28 +40,33 @@ def _number(parent: ElementTree.Element, key: str) -> float:
     return float(text.replace(",", "."))
 
 
-def _picture(file: Path, folder: Path) -> LabelledPicture:
-    try:
-        root = ElementTree.parse(file).getroot()
-    except ElementTree.ParseError as error:
-        raise I2VError(f"{file}:{error.position[0]}: not valid XML. Save it again.") from error
-    except OSError as error:
-        raise I2VError(f"{file}: {error.strerror}. Add it, or take it off the list.") from error
+def _box(entry: ElementTree.Element) -> Box:
+    if points := entry.findall("polygon/pt"):  # As LabelMe's own XML has them, and CVAT's export.
+        box = hull([[_number(point, axis) for axis in "xy"] for point in points])
+    else:
+        x1, y1, x2, y2 = (_number(entry, f"bndbox/{k}") for k in ("xmin", "ymin", "xmax", "ymax"))
+        shift = x1 < x2 and y1 < y2  # VOC counts from 1; an empty box must stay empty.
+        box = (max(x1 - shift, 0), max(y1 - shift, 0), x2, y2)
+    for attribute in entry.findall("attributes/attribute[name='rotation']"):  # From CVAT.
+        box = rotated(box, _number(attribute, "value"))
+    return box
+
+
+def _picture(file: Path, annotations: Path, folder: Path) -> LabelledPicture:
+    root = read_xml(file)
+    if root.tag != "annotation":
+        raise I2VError(f"{file}: is not Pascal VOC's XML. Move it out of this folder.")
     # Files get renamed in pairs, and <filename> is left as it was.
-    picture = LabelledPicture(f"{file.stem}.jpg", folder=folder)
+    name = Path(os.path.relpath(file, annotations)).with_suffix(".jpg").as_posix()
+    picture = LabelledPicture(name, folder=folder)
     sides = [(root.findtext(f"size/{key}") or "").strip() for key in ("width", "height")]
     if all(side.isdecimal() for side in sides):
         picture.stated_size = (int(sides[0]), int(sides[1]))
     with understood(file, "Pascal VOC"):
         for entry in root.findall("object"):  # Not its <part> boxes, such as a hand.
-            x1, y1, x2, y2 = (
-                _number(entry, f"bndbox/{key}") for key in ("xmin", "ymin", "xmax", "ymax")
-            )
-            shift = x1 < x2 and y1 < y2  # VOC counts from 1; an empty box must stay empty.
-            box = (max(x1 - shift, 0), max(y1 - shift, 0), x2, y2)
             difficult = (entry.findtext("difficult") or "").strip().lower() in ("1", "true")
             things = picture.ignored if difficult else picture.objects
-            things.append((entry.findtext("name") or "", box))
+            things.append((entry.findtext("name") or "", _box(entry)))
     return picture
 
 
@@ -57,15 +77,15 @@ class VocReader(Optionless):
         return first_file(folder / "ImageSets" / "Main", *_LISTS[split])
 
     def claims(self, data: Any, path: Path) -> bool:
-        return bool(_xml_files(path)) if path.is_dir() else "ImageSets" in path.resolve().parts
+        return bool(_xml_files(path)[1]) if path.is_dir() else "ImageSets" in path.resolve().parts
 
     def read(self, data: Any, path: Path, split: Split) -> Iterator[LabelledPicture]:
         if path.is_dir():
-            files = _xml_files(path)
+            annotations, files = _xml_files(path)
             root = path.resolve().parent if path.name.lower() == "annotations" else path
         else:
             root = next(p for p in path.resolve().parents if p.name == "ImageSets").parent
-            names = (line.split()[0] for line in read_lines(path))
-            files = [root / "Annotations" / f"{name}.xml" for name in dict.fromkeys(names)]
+            annotations = root / "Annotations"
+            files = list(dict.fromkeys(_listed(line, annotations) for line in read_lines(path)))
         folder = root / "JPEGImages" if (root / "JPEGImages").is_dir() else root
-        return (_picture(file, folder) for file in files)
+        return (_picture(file, annotations, folder) for file in files)

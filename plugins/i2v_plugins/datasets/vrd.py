@@ -7,7 +7,7 @@ from typing import Any
 from i2vcli.backends import Optionless
 from i2vcli.files import first_file, read_json
 from i2vcli.graph.pictures import LabelledPicture, Split, Thing
-from i2vcli.rcb.vocabulary import word_file
+from i2vcli.vocabulary import word_file
 
 
 class VrdReader(Optionless):

@@ -18,8 +18,13 @@ from i2vcli.names import canonical
 from i2vcli.rcb.model import Names
 from i2vcli.video.frame import Frame
 
-STRIDE, PADDING_GREY = 32, 114
+STRIDE, PADDING_GREY = 64, 114  # The coarsest stride of any YOLO, which exports understate.
 NMS_IOU = 0.6
+
+
+def _by_class(rows: Array, count: int) -> Array:
+    """Scores (Q, C), from rows that end in a score and its class."""
+    return rows[:, 4:5] * (rows[:, 5:] == np.arange(count))
 
 
 class YoloDetector:
@@ -42,7 +47,7 @@ class YoloDetector:
         try:
             self.session = cpu_session(content)  # From bytes, a model can name no other file.
             (self.input,) = self.session.get_inputs()
-            _, _, height, width = self.input.shape
+            batch, _, height, width = self.input.shape
             stored = self.session.get_modelmeta().custom_metadata_map
             names: Any = options.names or ast.literal_eval(stored.get("names", "[]"))
             listed = [names[n] for n in range(len(names))]
@@ -52,31 +57,41 @@ class YoloDetector:
             raise self._not_yolo(f"it is for {stored['task']}" if listed else "it names no classes")
         self.labels = [canonical(str(name)) for name in listed]
         self.fixed_size = (width, height) if isinstance(width, int) else None
+        self.fixed_batch = batch if isinstance(batch, int) else 1
+        about = " ".join(stored.get(key, "") for key in ("head", "description"))
+        self.is_detr = "rtdetr" in canonical(about).replace(" ", "")
 
     def detect(self, frame: Frame) -> Detections:
         room = self.fixed_size or (self.options.size,) * 2
-        scale = float(np.divide(room, frame.size).min())
-        width, height = (max(round(side * scale), 1) for side in frame.size)
+        scale = np.divide(room, frame.size)
+        if not self.is_detr:  # Ultralytics stretches pictures for RT-DETR, and pads them for YOLO.
+            scale[:] = scale.min()
+        width, height = np.maximum((scale * frame.size).round(), 1).astype(int).tolist()
         room = self.fixed_size or (-(-width // STRIDE) * STRIDE, -(-height // STRIDE) * STRIDE)
         left, top = (room[0] - width) // 2, (room[1] - height) // 2
         canvas = np.full((room[1], room[0], 3), PADDING_GREY, np.uint8)
         canvas[top : top + height, left : left + width] = frame.rgb((width, height))
-        blob = cv2.dnn.blobFromImage(canvas, 1 / 255)
+        blob = cv2.dnn.blobFromImages([canvas] * self.fixed_batch, 1 / 255)
         blob = blob.astype(np.float16) if "float16" in self.input.type else blob
         try:
             output = self.session.run(None, {self.input.name: blob})[0][0].astype(np.float32)
         except Exception as error:
             raise self._not_yolo(first_line(error)) from error
-        scores, boxes = self._candidates(output)
-        boxes = (boxes - (left, top, left, top)) / scale
+        scores, boxes = self._candidates(output, room)
+        boxes = (boxes - (left, top, left, top)) / np.tile(scale, 2)
         return best_candidates(scores, boxes, frame.size, self.options.min_score, NMS_IOU)
 
-    def _candidates(self, output: Array) -> tuple[Array, Array]:
+    def _candidates(self, output: Array, size: tuple[int, int]) -> tuple[Array, Array]:
+        """Scores (Q, C), and boxes (Q, 4) in pixels of the model's input, which has this size."""
         count = len(self.labels)
+        has_classes = output.shape[1:] == (6,) and np.isin(output[:, 5], range(count)).all()
+        if self.is_detr and (has_classes or output.shape[1:] == (4 + count,)):
+            boxes = corner_boxes(output[:, :4]) * np.tile(size, 2)  # Its boxes are in fractions.
+            return _by_class(output, count) if has_classes else output[:, 4:], boxes
         if output.ndim == 2 and len(output) == 4 + count:  # A column for each anchor.
             return output[4:].T, corner_boxes(output[:4].T)
-        if output.shape[1:] == (6,) and np.isin(output[:, 5], range(count)).all():  # After NMS.
-            return output[:, 4:5] * (output[:, 5:] == np.arange(count)), output[:, :4]
+        if has_classes:  # After NMS.
+            return _by_class(output, count), output[:, :4]
         if output.shape[1:] == (5 + count,):  # Version 5, with a score for being an object.
             return output[:, 4:5] * output[:, 5:], corner_boxes(output[:, :4])
         raise self._not_yolo(f"an output of shape {output.shape} does not fit {count} classes")

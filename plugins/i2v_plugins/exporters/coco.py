@@ -12,7 +12,7 @@ from i2vcli.graph.mot import rows_of
 
 
 class CocoExporter(OneVideoExporter):
-    """Boxes as COCO annotations with a `track_id`. Frames count from 1, as FFmpeg writes them."""
+    """Boxes as COCO annotations with a `track_id`. Frames count from 1."""
 
     suffix = ".coco.json"
 

@@ -19,5 +19,5 @@ class CsvExporter(Optionless):
         rows: list[Row] = []
         for name, graph in graphs.items():
             labels = graph.labels_by_id()
-            rows += (Row.of(name, relation, labels) for relation in graph.relations)
+            rows += (Row.of(name, relation, labels) for relation in graph.events)
         return csv_text(Row._fields, rows)

@@ -1,5 +1,6 @@
 """A compact timeline in plain text."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from i2v_plugins.exporters.base import OneVideoExporter, one_line
@@ -12,17 +13,18 @@ class TextExporter(OneVideoExporter):
     suffix = ".timeline.txt"
 
     def text(self, name: str, graph: SceneGraph, folder: Path) -> str:
-        times, tracks = graph.video.frame_times(), graph.tracks_by_id()
+        video, tracks = graph.video, graph.tracks_by_id()
+        whole, *in_view = video.seconds([video.analysed, *(t.frames for t in graph.objects)])
 
-        def span(frames: tuple[int, int]) -> str:
-            return "-".join(f"{times[min(frame, len(times) - 1)]:.1f}" for frame in frames)
+        def span(seconds: Iterable[float]) -> str:
+            return "-".join(f"{end:.1f}" for end in seconds)
 
-        in_order = sorted(graph.relations, key=lambda relation: relation.frames)
+        in_order = sorted(graph.events, key=lambda relation: relation.frames)
         lines = [
-            f"Video {name}, {span(graph.video.analysed)}. Times are in seconds.",
+            f"Video {name}, {span(whole)}. Times are in seconds.",
             "Objects (in view):",
-            *(f"{track.label} {track.id} ({span(track.frames)})" for track in graph.objects),
+            *(f"{t.label} {t.id} ({span(s)})" for t, s in zip(graph.objects, in_view, strict=True)),
             "Events (confidence):",
-            *(f"{span(r.frames)} {' '.join(r.words(tracks))} ({r.score:.1f})" for r in in_order),
+            *(f"{span(r.seconds)} {' '.join(r.words(tracks))} ({r.score:.1f})" for r in in_order),
         ]
         return "".join(f"{one_line(line)}\n" for line in lines)

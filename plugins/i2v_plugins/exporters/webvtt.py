@@ -19,7 +19,9 @@ class WebVttExporter(OneVideoExporter):
 
     def text(self, name: str, graph: SceneGraph, folder: Path) -> str:
         tracks, cues = graph.tracks_by_id(), ["WEBVTT\n"]
-        for relation in sorted(graph.relations, key=lambda relation: relation.frames):
+        for relation in sorted(graph.events, key=lambda relation: relation.frames):
             words = html.escape(one_line(" ".join(relation.words(tracks))), quote=False)
-            cues.append(f"{' --> '.join(map(_stamp, relation.seconds))}\n{words}\n")
+            # Players count from the start of the file, whose sound may begin before its pictures.
+            times = (_stamp(seconds + graph.video.offset_s) for seconds in relation.seconds)
+            cues.append(f"{' --> '.join(times)}\n{words}\n")
         return "\n".join(cues)

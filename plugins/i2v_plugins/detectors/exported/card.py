@@ -16,10 +16,10 @@ def whole_cells(side: float) -> int:
 class ModelCard(BaseModel):
     labels: list[str]
     fixed_size: Size | None = None  # Set for models that are trained at one size only.
+    padding: tuple[int, int, int] | None = None  # Fills that size, where pictures keep their shape.
     short_side: int | None = None  # Or at one scale.
     even_score: float = 0.5
     nms_iou: float | None = None  # Set for models that find an object several times.
-    int8: bool = False
 
     def input_size(self, size: Size, side: int) -> Size:
         if self.short_side:

@@ -24,7 +24,7 @@ from i2vcli.video.frame import Frame, Size
 if TYPE_CHECKING:
     from i2v_plugins.detectors.exported.network import Network
 
-EXPORT_VERSION = 2  # Raise it when an export would give other answers.
+EXPORT_VERSION = 3  # Raise it when an export would give other answers.
 ACCELERATOR_BATCH = 8
 Run = Callable[[Array], list[Array]]
 
@@ -69,7 +69,14 @@ class ExportedDetector:
         """The frames are of one size."""
         size = frames[0].size
         wanted = self.card.input_size(size, self.settings.size)
-        return self._detect(np.stack([frame.rgb(wanted) for frame in frames]), size, (0, 0, *size))
+        if self.card.padding is None:
+            pixels = np.stack([frame.rgb(wanted) for frame in frames])
+            return self._detect(pixels, size, (0, 0, *size))
+        scale = np.divide(wanted, size).min()
+        width, height = (max(round(side * scale), 1) for side in size)
+        pixels = np.full((len(frames), wanted[1], wanted[0], 3), self.card.padding, np.uint8)
+        pixels[:, :height, :width] = [frame.rgb((width, height)) for frame in frames]
+        return self._detect(pixels, size, (0, 0, *np.divide(wanted, scale)))
 
     def detect_window(self, frame: Frame, window: Array, pixels: float) -> Detections:
         side = self.settings.size * (pixels / float(areas(window))) ** 0.5

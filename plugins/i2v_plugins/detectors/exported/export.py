@@ -36,7 +36,7 @@ def export(network: Network, model_path: Path, card_path: Path, *, int8: bool) -
             cpu_session(_trace(network), optimise="ENABLE_BASIC", save_to=best)
             done(2)
             if int8 and (quantised := _quantised(best, pictures)):
-                best, network.card.int8 = quantised, True
+                best = quantised
         done(3)
         with replacing(model_path) as partial:
             cpu_session(best, save_to=partial)

@@ -1,5 +1,6 @@
 """Saving a trained detector, and starting one from a run, a file or torchvision's COCO weights."""
 
+from argparse import Namespace
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 from torch import Tensor
 from torchvision.models import detection
+from torchvision.ops import FrozenBatchNorm2d
 
 from i2v_plugins.detectors.faster_rcnn.card import WEIGHTS, read_card, weights_file
 from i2v_plugins.detectors.faster_rcnn.network import FasterRcnn
@@ -65,7 +67,8 @@ def _tensors(source: str) -> Any:
         return _COCO_WEIGHTS.get_state_dict(check_hash=True, weights_only=True)
     if source.lower().endswith(".safetensors"):
         return load_file(source)
-    stored = torch.load(source, map_location="cpu", weights_only=True)
+    with torch.serialization.safe_globals([Namespace]):  # torchvision's script stores its flags.
+        stored = torch.load(source, map_location="cpu", weights_only=True)
     return stored.get("model") or stored.get("state_dict") or stored
 
 
@@ -81,6 +84,9 @@ def _from_tensors(source: str, tensors: dict[str, Tensor]) -> Start:
     classes, known = len(tensors[_CLASSES]), _COCO_WEIGHTS.meta["categories"]
     model = detection.fasterrcnn_resnet50_fpn(weights_backbone=None, num_classes=classes)
     model.load_state_dict(tensors)  # This also brings the names of old releases up to date.
+    for layer in model.modules() if source == COCO else ():
+        if isinstance(layer, FrozenBatchNorm2d):  # These weights were trained with an eps of 0.
+            layer.running_var -= layer.eps
     labels = known[1:] if classes == len(known) else []
     return Start(source, model.state_dict(), labels, "resnet50", COCO)
 

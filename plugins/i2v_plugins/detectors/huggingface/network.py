@@ -21,12 +21,12 @@ INERT: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
 class TransformersNetwork(Network):
     def __init__(self, folder: Path, *, for_export: bool) -> None:
         super().__init__()
-        self.model, self.normalise, size = load_model(
+        self.model, self.normalise, self.card = load_model(
             transformers.AutoModelForObjectDetection, folder, for_export=for_export
         )
         names = self.model.config.id2label
         labels = [canonical(names.get(index, "n/a")) for index in range(max(names) + 1)]
-        self.card = ModelCard(labels=labels, fixed_size=size)
+        self.card.labels = labels
         self.eval()
         with torch.no_grad():
             width, height = self.card.input_size((1, 1), 320)
@@ -37,16 +37,18 @@ class TransformersNetwork(Network):
             self.card.even_score = SOFTMAX_EVEN_SCORE
 
     def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor]:
-        outputs = self.model(pixel_values=self.normalise(pixels))
+        mask = None
+        if self.card.padding:  # DETR is trained with a mask of the rows and columns of picture.
+            filled = (pixels != pixels.new_tensor(self.card.padding)).any(dim=3)
+            mask = (filled.any(dim=1, keepdim=True) & filled.any(dim=2, keepdim=True)).long()
+        outputs = self.model(pixel_values=self.normalise(pixels), pixel_mask=mask)
         logits = outputs.logits
         scores = logits.softmax(-1)[..., :-1] if self.has_background else logits.sigmoid()
         return scores, outputs.pred_boxes
 
 
-def load_model(
-    kind: Any, folder: Path, *, for_export: bool
-) -> tuple[Any, Normalise, tuple[int, int] | None]:
-    """The model, how its pixels are scaled, and its input size if that is fixed."""
+def load_model(kind: Any, folder: Path, *, for_export: bool) -> tuple[Any, Normalise, ModelCard]:
+    """The model, how its pixels are scaled, and the shape of its input. It lists no labels."""
     if for_export:  # Its checks of shapes become assertions that ONNX has no operator for.
         os.environ["TRANSFORMERS_DISABLE_TORCH_CHECK"] = "1"
     transformers.logging.set_verbosity_error()
@@ -71,6 +73,13 @@ def load_model(
     if processor.do_normalize:
         statistics = (processor.image_mean, processor.image_std)
     unit = 1 / processor.rescale_factor if processor.do_rescale else 1.0
-    size = dict(processor.size)
-    fixed_size = (size["width"], size["height"]) if size.get("width") else None
-    return model, Normalise(*statistics, unit), fixed_size
+    size, card = dict(processor.size), ModelCard(labels=[])
+    if size.get("max_width") and processor.do_pad:  # As transformers' own recipe fine-tunes.
+        padded = dict(processor.pad_size or {})
+        width, height = (padded.get(side) or size[f"max_{side}"] for side in ("width", "height"))
+        red, green, blue = (round(unit * mean) for mean in statistics[0])  # Zero, once normalised.
+        card.fixed_size, card.padding = (width, height), (red, green, blue)
+    elif size.get("width"):
+        card.fixed_size = (size["width"], size["height"])
+        card.padding = (0, 0, 0) if model.config.model_type == "owlv2" else None
+    return model, Normalise(*statistics, unit), card

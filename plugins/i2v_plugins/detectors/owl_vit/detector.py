@@ -1,6 +1,7 @@
 """Open-vocabulary detection. Each class is encoded once, and kept in the cache."""
 
 import hashlib
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -8,7 +9,7 @@ from pydantic import Field
 
 from i2v_plugins.detectors.huggingface.detector import HuggingFaceDetector
 from i2vcli.errors import UsageError
-from i2vcli.files import cache_folder, write_bytes
+from i2vcli.files import cache_folder, read_json, write_bytes
 from i2vcli.graph.boxes import Array
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ EVEN_SCORE = 0.1  # It scores each word on its own, and seldom above a half.
 
 
 class OwlVitDetector(HuggingFaceDetector):
-    """Finds the --classes that you name, whatever they are."""
+    """OWL-ViT or OWLv2: finds the --classes that you name, whatever they are."""
 
     files = (*HuggingFaceDetector.files, "tokenizer_config.json", "vocab.json", "merges.txt")
     claims_last = False
@@ -32,7 +33,10 @@ class OwlVitDetector(HuggingFaceDetector):
 
     @staticmethod
     def claims(source: str) -> bool:
-        return source.lower().startswith("google/owlvit")
+        if (config := Path(source, "config.json")).is_file():
+            stated = read_json(config)
+            return isinstance(stated, dict) and stated.get("model_type") in ("owlvit", "owlv2")
+        return source.lower().startswith(("google/owlvit", "google/owlv2"))
 
     def __init__(self, options: Options) -> None:
         if not options.classes:

@@ -8,7 +8,6 @@ import transformers
 from torch import Tensor
 from torch.nn import functional
 
-from i2v_plugins.detectors.exported.card import ModelCard
 from i2v_plugins.detectors.exported.network import Network
 from i2v_plugins.detectors.huggingface.network import INERT, load_model
 from i2vcli.graph.boxes import Array
@@ -19,10 +18,9 @@ NMS_IOU = 0.4
 class OwlVitNetwork(Network):
     def __init__(self, folder: Path, *, for_export: bool) -> None:
         super().__init__()
-        kind = transformers.OwlViTForObjectDetection
-        self.model, self.normalise, size = load_model(kind, folder, for_export=for_export)
-        self.folder = folder
-        self.card = ModelCard(labels=[], fixed_size=size, nms_iou=NMS_IOU)
+        kind = transformers.AutoModelForZeroShotObjectDetection
+        self.model, self.normalise, self.card = load_model(kind, folder, for_export=for_export)
+        self.folder, self.card.nms_iou = folder, NMS_IOU
         self.eval()
 
     def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor]:
@@ -42,7 +40,7 @@ class OwlVitNetwork(Network):
         tokens = tokenizer(
             list(phrases), padding="max_length", truncation=True, return_tensors="pt"
         )
-        text = self.model.owlvit
+        text = self.model.get_submodule(self.model.config.model_type)
         pooled = text.text_model(tokens["input_ids"], tokens["attention_mask"])[1]
         return functional.pad(
             functional.normalize(text.text_projection(pooled)), (0, 1), value=1

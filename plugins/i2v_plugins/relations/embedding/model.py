@@ -22,7 +22,7 @@ from i2vcli.files import read_json
 from i2vcli.graph.boxes import Array
 from i2vcli.graph.sources import understood
 from i2vcli.names import canonical
-from i2vcli.rcb.vocabulary import own_label
+from i2vcli.vocabulary import own_label
 
 if TYPE_CHECKING:
     from i2vcli.training.sgg import SggJob

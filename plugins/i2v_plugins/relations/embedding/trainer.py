@@ -31,10 +31,10 @@ from i2v_plugins.relations.embedding.words import encode
 from i2vcli.files import replacing_together, write_bytes, write_text
 from i2vcli.graph.boxes import Array
 from i2vcli.rcb.simulation import random_scenes
-from i2vcli.rcb.vocabulary import own_label
 from i2vcli.training.loop import Stage, train
 from i2vcli.training.runs import store_config, store_report
 from i2vcli.training.sgg import SggJob
+from i2vcli.vocabulary import own_label
 
 log = logging.getLogger("i2v")
 UNRELATED_SHARE = 0.25  # Of a batch: more makes the model warier, and worse at naming relations.

@@ -63,7 +63,7 @@ def _look(frames: Iterable[Frame], usual_change: float) -> Iterator[tuple[_Seen,
         grey = frame.grey((max(size[0] // 8, 4) * 8, max(size[1] // 8, 4) * 8), scaler)
         thumbnail = cv2.resize(grey, None, fx=1 / 8, fy=1 / 8, interpolation=cv2.INTER_AREA)
         opens = True
-        if last is not None:
+        if last is not None and not frame.follows_pause:
             change = cv2.norm(thumbnail, last.thumbnail, cv2.NORM_L1) / thumbnail.size
             suspect = change > max(CUT_CHANGE, CUT_SURPRISE * usual_change)
             opens = suspect and is_cut(last.sample.grey, grey)

@@ -1,0 +1,147 @@
+"""Visits to a zone, from the path of each object's feet.
+
+A box jitters, so an object changes sides only once it is clearly past the zone's edge. The change
+is then dated back to the moment of crossing. Paths are followed as lines between steps, so a fast
+object cannot jump over a thin zone.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from i2vcli.facts.objects import Objects
+from i2vcli.graph.boxes import Array
+
+# In the object's sizes. More ignores more jitter, and more of the visits that only graze a zone.
+MARGIN = 0.1
+MAX_GRAZE_S = 3.0
+SMOOTHING_REACH_S = 0.1
+EVENT_REACH_S = 0.2  # An entry or an exit lasts this long each way.
+MAX_CROSSING_S = 2.0  # Of a longer way through, the last stretch stands for the crossing.
+_DEPTH_GRID = 64
+ZONE_FACTS = IN_ZONE, ENTERING, LEAVING, CROSSING = (
+    "in zone",
+    "entering zone",
+    "leaving zone",
+    "crossing zone",
+)
+
+Polygon = Sequence[tuple[float, float]]
+
+
+@dataclass
+class Visit:
+    """The cells [start, end) of one object in a zone."""
+
+    start: int
+    end: int
+    entered: bool  # It was seen outside before, and did not just turn up within.
+    left: bool
+    crossed: bool  # It left on another side than it came from.
+
+
+class Outline:
+    """A zone in pixels. Points are complex numbers, x + iy."""
+
+    def __init__(self, polygon: Polygon, width: float, height: float) -> None:
+        corners = np.array(polygon)
+        following = np.roll(corners, -1, axis=0)
+        self.starts, self.ends = (side @ [width, 1j * height] for side in (corners, following))
+        # Where the zone ends with the picture, nobody can be seen to cross.
+        self.in_view = ~((corners == following) & np.isin(corners, (0, 1))).any(axis=1)
+
+    def contains(self, points: Array) -> Array:
+        inside = np.zeros(len(points), bool)
+        for start, end in zip(self.starts, self.ends, strict=True):
+            if rise := (end - start).imag:
+                edge_x = start.real + (points.imag - start.imag) * (end - start).real / rise
+                spans = (start.imag > points.imag) != (end.imag > points.imag)
+                inside ^= spans & (points.real < edge_x)
+        return inside
+
+    def depth(self, points: Array) -> Array:
+        """The distance from the edge: positive within the zone, and negative outside."""
+        nearest = np.full(len(points), np.inf)
+        for start, end in zip(self.starts[self.in_view], self.ends[self.in_view], strict=True):
+            along = ((points - start) / (end - start or 1)).real.clip(0, 1)
+            nearest = np.minimum(nearest, np.abs(points - start - along * (end - start)))
+        return np.where(self.contains(points), nearest, -nearest)
+
+    def greatest_depth(self) -> float:
+        shares = (np.arange(_DEPTH_GRID) + 0.5) / _DEPTH_GRID
+        x, y = (axis.min() + np.ptp(axis) * shares for axis in (self.starts.real, self.starts.imag))
+        return max(self.depth((x + 1j * y[:, None]).ravel()).max(), 0)
+
+    def cuts(self, tails: Array, heads: Array) -> Array:
+        """Whether the line from each tail to its head meets an edge."""
+
+        def is_left(start: Array, end: Array, point: Array) -> Array:
+            return ((point - start) * np.conj(end - start)).imag > 0
+
+        meets = np.zeros(np.shape(tails), bool)
+        for start, end in zip(self.starts, self.ends, strict=True):
+            meets |= (is_left(start, end, tails) != is_left(start, end, heads)) & (
+                is_left(tails, heads, start) != is_left(tails, heads, end)
+            )
+        return meets
+
+
+def feet(objects: Objects) -> Array:
+    """The middle of each box's bottom edge, kept just within the picture."""
+    video = objects.video
+    x, y = (objects.averaged(axis, SMOOTHING_REACH_S) for axis in (objects.x, objects.boxes[:, 3]))
+    return x.clip(0.01, video.width - 0.01) + 1j * y.clip(0.01, video.height - 0.01)
+
+
+def find_visits(objects: Objects, polygon: Polygon) -> Iterator[Visit]:
+    outline, points = Outline(polygon, objects.video.width, objects.video.height), feet(objects)
+    depth, margin = outline.depth(points), MARGIN * objects.size
+    outside, inside = depth < -margin, depth > np.minimum(margin, outline.greatest_depth() / 2)
+    grazes = inside | (depth > margin / 4)
+    # An object that is hidden for a while keeps its state, until the shot ends.
+    shots = np.searchsorted(sorted(objects.video.cuts), objects.frames[:, 0], side="right")
+    ids = [track.id for track in objects.tracks]
+    opens = objects.starts[(np.diff(ids, prepend=np.inf) != 0) | (np.diff(shots, prepend=-1) != 0)]
+    crosses_edge = outline.cuts(np.roll(points, 1), points)  # Since the cell before.
+    crosses_edge[opens] = False
+    for first, last in pairwise([*opens.tolist(), len(objects)]):
+        clear = np.concatenate([[first - 1], first + np.flatnonzero(outside[first:last]), [last]])
+        near = (np.diff(clear) > 1) | np.append(crosses_edge[clear[1:-1]], False)
+        for before, after in zip(clear[:-1][near].tolist(), clear[1:][near].tolist(), strict=True):
+            came, went = before >= first, after < last
+            through = came and went and bool(outline.cuts(points[before], points[after]))
+            # A shallow visit counts too if it is brief: the object was passing, and not standing.
+            brief = came and went and after - before <= objects.clock.steps(MAX_GRAZE_S)
+            deep = before + 1 + np.flatnonzero((grazes if brief else inside)[before + 1 : after])
+            edges = before + 1 + np.flatnonzero(crosses_edge[before + 1 : min(after + 1, last)])
+            if len(deep):
+                start = edges[edges <= deep[0]].max() if came else first
+                end = edges[edges > deep[-1]].min() if went else last
+                yield Visit(int(start), int(end), came, went, through)
+            elif through and len(edges):
+                yield Visit(int(edges[-1]) - 1, int(edges[-1]) + 1, True, True, True)
+
+
+def zone_facts(objects: Objects, polygon: Polygon) -> dict[str, Array]:
+    """Each fact about this zone, as 0 or 1 for each cell."""
+    facts = {name: np.zeros(len(objects), np.float32) for name in ZONE_FACTS}
+    reach = max(objects.clock.steps(EVENT_REACH_S), 1)
+
+    def mark(name: str, start: int, end: int, cell: int) -> None:
+        """Within the row of `cell`, so that an event is not told before and after a gap."""
+        row = objects.row[cell]
+        facts[name][max(start, objects.starts[row]) : min(end, objects.ends[row])] = 1
+
+    for visit in find_visits(objects, polygon):
+        start, end = visit.start, visit.end
+        facts[IN_ZONE][start:end] = 1
+        if visit.entered:
+            mark(ENTERING, start - reach, start + reach, start)
+        if visit.left:
+            mark(LEAVING, end - reach, end + reach, end - 1)
+        if visit.crossed:
+            longest = objects.clock.steps(MAX_CROSSING_S)
+            mark(CROSSING, max(start - 1, end + 1 - longest), end + 1, end - 1)
+    return facts

@@ -1,0 +1,21 @@
+import pytest
+import torch
+
+from i2vcli import devices
+from i2vcli.errors import I2VError
+from i2vcli.training.adapt_settings import AdaptSettings
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="needs a machine without a usable GPU")
+def test_a_gpu_that_is_listed_but_does_not_work_is_passed_over(monkeypatch):
+    monkeypatch.setattr(devices.shutil, "which", lambda name: name)
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: False)
+    assert devices.resolve_device("auto") == "cpu"
+    with pytest.raises(I2VError, match="does not work"):
+        devices.resolve_device("cuda")
+
+
+def test_apple_silicon_trains_with_the_laptop_preset(monkeypatch):
+    monkeypatch.setattr("i2vcli.training.adapt_settings.resolve_device", lambda device: "mps")
+    assert AdaptSettings().preset == "laptop"
