@@ -17,13 +17,13 @@ import numpy as np
 from common import HERE, parser, quiet, table, unpacked
 
 import i2vcli
+from i2v_plugins.adaptation.pseudo_labels import PseudoLabels
 from i2v_plugins.detectors.faster_rcnn.card import WEIGHTS
 from i2vcli.datasets.footage import Footage
 from i2vcli.documents import read_yaml
 from i2vcli.evaluation.detection_report import LEAST_SCORE, score_detector
 from i2vcli.evaluation.detection_truth import Sampling, TruePicture, true_pictures
 from i2vcli.pipeline.detectors import build_detector
-from i2vcli.training.pseudo_labels import PseudoLabels
 
 CONFIGS = HERE.parent / "examples" / "configs" / "ablations"
 # Frames a second, the end of the frames to adapt on, and the first frame to score.
@@ -107,14 +107,20 @@ class Task:
     def adapted(self, title: str, start: Path, steps: int, seed: int) -> float:
         config, translated = ROWS[title]
         source = {"intermediate": self.intermediate()} if translated else {"source": self.source}
-        kind = "true-labels" if title == CEILING else config + "-intermediate" * translated
+        kind = (
+            "true-labels"
+            if title == CEILING
+            else (f"{config}-intermediate" if translated else config)
+        )
         name = f"{self.sequence.name}-{start.name}-{kind}-{steps}-{seed}"
         settings = {"init": str(start), "steps": steps, "seed": seed, **source, **TRAINING}
         file = CONFIGS / f"{config}.yaml"
         if config.startswith("self-train"):
             options = read_yaml(file).data.get("base_options", {})
             settings["base_options"] = options | {"round_steps": max(steps // ROUNDS, 1)}
-        truthful = mock.patch("i2v_plugins.adapters.self_train.tracked", self._true_labels)
+        truthful = mock.patch(
+            "i2v_plugins.adaptation.methods.self_train.tracked", self._true_labels
+        )
         with truthful if title == CEILING else nullcontext():
             return self.precision(self.trained(name, file, **settings))
 
@@ -122,7 +128,7 @@ class Task:
         """No pseudo-label can be better, so this shows what self-training could gain at most."""
         numbers, sampling = footage.numbers(0), Sampling(1, 0, self.footage["end"])
         rows = [
-            (numbers[true.frame.index], -int(ignored), *box / (true.frame.size * 2))
+            (numbers[true.frame.index], -int(ignored), *box / np.tile(true.frame.size, 2))
             for true in true_pictures(self.sequence / "gt.txt", None, sampling)
             if true.frame.index in numbers
             for box, ignored in zip(true.boxes, true.ignored, strict=True)

@@ -7,8 +7,8 @@ import numpy as np
 from common import HERE, parser, table
 
 import i2vcli
+from i2vcli.boxes import centres, sides
 from i2vcli.documents import read_yaml
-from i2vcli.graph.boxes import centres, sides
 from i2vcli.graph.model import Relation, SceneGraph, seen_at
 
 

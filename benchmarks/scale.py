@@ -12,10 +12,10 @@ from common import HERE, I2V, parser, table, timed, unpacked
 from speed import seconds
 
 import i2vcli
-from i2vcli.evaluation.relation_report import judge_all
+from i2vcli.evaluation.relation_report import match_all
 from i2vcli.evaluation.relations import summarise
 from i2vcli.graph.model import SceneGraph, Track, VideoInfo
-from i2vcli.graph.sources import read_all_tracks
+from i2vcli.tracks.sources import read_all_tracks
 
 sys.path.append(str(HERE.parent / "tests"))  # The plain protocol, and films of coloured blocks.
 import protocol
@@ -96,7 +96,7 @@ def evaluation(data: Path, work: Path) -> Rows:
     truth = dict(list(read_all_tracks(folder / "test").items())[::10])
     pipeline = i2vcli.Pipeline(format="vidvrd")
     graphs = {name: pipeline.infer(tracks=graph) for name, graph in truth.items()}
-    ours = seconds(lambda: summarise(judge_all(graphs, truth)[0]))
+    ours = seconds(lambda: summarise(match_all(graphs, truth)[0]))
     files = (json.loads(pipeline.exporter.export(some, work)) for some in (graphs, truth))
     guessed, true = (file["results"] for file in files)
     plain = seconds(lambda: protocol.scores(guessed, true))

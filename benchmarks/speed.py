@@ -25,7 +25,7 @@ def compared(clip: Path, python: str, work: Path) -> Iterator[list[Any]]:
     video = Video(clip)
     decoding = seconds(lambda: sum(1 for _ in video.frames()))
     frames, length_s = video.info().frames, video.stated_s
-    infer = [*I2V, "infer", clip, "-o", work / "speed.graph.json"]
+    infer = [*I2V, "infer", clip, "--force", "-o", work / "speed.graph.json"]
     ours = timed(infer)
 
     def row(name: str, taken_s: float, megabytes: object = "") -> list[Any]:
@@ -63,8 +63,8 @@ def breakdown(clip: Path) -> Iterator[tuple[str, float]]:
     yield "Python: load the detector", seconds(lambda: pipeline.detector)
     detect, spent = pipeline.detector.detect_window, []
 
-    def clocked(*look: Any) -> Any:
-        started, found = time.perf_counter(), detect(*look)
+    def clocked(*region: Any) -> Any:
+        started, found = time.perf_counter(), detect(*region)
         spent.append(time.perf_counter() - started)
         return found
 
@@ -96,7 +96,9 @@ def main() -> None:
     options.add_argument("--clips", nargs="+", default=CLIPS)
     arguments = options.parse_args()
     clips, work = [arguments.data / clip for clip in arguments.clips], arguments.work
-    timed([*I2V, "infer", clips[0], "--end", "0.01", "-o", work / "speed.graph.json"])  # Exports.
+    timed(
+        [*I2V, "infer", clips[0], "--end", "0.01", "--force", "-o", work / "speed.graph.json"]
+    )  # Exports.
     rows = (row for clip in clips for row in compared(clip, arguments.baseline_python, work))
     table(("clip", "method", "s", "× real time", "× i2v's time", "MB"), rows)
     parts = (*starts(clips[0], work), *breakdown(clips[0]))

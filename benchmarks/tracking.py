@@ -11,8 +11,8 @@ from matplotlib.figure import Figure
 import i2vcli
 from i2vcli.evaluation.tracking import tracking_scores
 from i2vcli.evaluation.tracking_report import count_sequence
-from i2vcli.graph.mot import read_mot, read_mot_rows
 from i2vcli.pipeline.settings import PRESETS, Preset
+from i2vcli.tracks.mot import read_mot, read_mot_rows
 
 Stretches = dict[str, tuple[int, int]]
 # TUD-Stadtmitte has no scoring frames: all of it was used for tuning.

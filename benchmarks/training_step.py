@@ -6,8 +6,8 @@ import numpy as np
 import torch
 from common import parser, quiet, table, unpacked
 
-from i2v_plugins.detectors.faster_rcnn.trainer import Trainee, detector_stage, starting_network
-from i2vcli.training.adapt import prepare_job
+from i2v_plugins.adaptation.job import prepare_job
+from i2v_plugins.adaptation.training import Student, detector_stage, starting_network
 
 STEPS = 8
 
@@ -24,8 +24,8 @@ def main() -> None:
     }
     stages, seconds = {}, {}
     for way in ("none", "spatial", "both"):
-        job = prepare_job(arguments.work / "never-written", propagate=way, **settings)
-        stages[way], seconds[way] = detector_stage(job, Trainee(job, starting_network(job))), []
+        job = prepare_job(arguments.work / "never-written", None, settings | {"propagate": way})
+        stages[way], seconds[way] = detector_stage(job, Student(job, starting_network(job))), []
     for step in range(STEPS):
         for way, stage in stages.items():  # In turns, so that drift in the machine hits all alike.
             started = time.perf_counter()

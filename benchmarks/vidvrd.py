@@ -1,21 +1,20 @@
 """mAP on ImageNet-VidVRD for each way of finding relations, with 95 % intervals over videos."""
 
-import logging
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from itertools import permutations
 from pathlib import Path
 
 import numpy as np
-from common import parser, table, unpacked
+from common import parser, quiet, table, unpacked
 
 import i2vcli
-from i2vcli.evaluation.relation_report import judge_all
+from i2vcli.evaluation.relation_report import match_all
 from i2vcli.evaluation.relations import Triplet, summarise
+from i2vcli.graph.benchmark_words import vocabulary
 from i2vcli.graph.model import MadeWith, Relation, SceneGraph
-from i2vcli.graph.sources import read_all_tracks
-from i2vcli.graph.vidvrd import merged_pieces
-from i2vcli.rcb.vocabulary import vocabulary
+from i2vcli.tracks.sources import read_all_tracks
+from i2vcli.tracks.vidvrd import merged_pieces
 
 PAPER_CLASSES = {"airplane", "ball", "bear", "bicycle", "bus", "car", "domestic cat", "dog"}
 PAPER_CLASSES |= {"elephant", "horse", "motorcycle", "person", "skateboard", "sofa", "train"}
@@ -67,14 +66,15 @@ def by_frequency(train: Graphs) -> Method:
 def with_i2v(learned: bool = True, **settings: object) -> Method:
     pipeline = i2vcli.Pipeline(all_relations=True, **settings)
     if not learned:  # Learned facts are 0, but for `ride`, which geometry then decides alone.
-        pipeline.learned.scores = lambda pairs, rows, name: np.full(len(pairs), name == "ride")
+        provider = pipeline.rules.facts.provider("learned.")
+        provider.provide = lambda name, rows: np.full(len(rows.pairs), name == "learned.ride")
     return lambda graph: pipeline.infer(tracks=graph)
 
 
 def scores(predicted: Graphs, truth: Graphs) -> list[str]:
-    judged, _ = judge_all(predicted, truth)
+    matched, _ = match_all(predicted, truth)
     parts = (
-        {name: video.only(keep) for name, video in judged.items()} for keep in SUBSETS.values()
+        {name: video.only(keep) for name, video in matched.items()} for keep in SUBSETS.values()
     )
     summaries = (summarise(part, interval=True) for part in parts)
     return [
@@ -110,7 +110,7 @@ def main() -> None:
     options.add_argument("--pixels", action="store_true", help="also the six videos, from pixels")
     options.add_argument("--every", type=int, default=1, help="score every Nth video")
     arguments = options.parse_args()
-    logging.getLogger("i2v").setLevel(logging.ERROR)
+    quiet()
     folder = unpacked(arguments.data / "relations/vidvrd.tar.xz", arguments.work)
     # Training videos have boxes only where they are labelled, so only those stretches are scored.
     train = read_all_tracks(folder / "train")

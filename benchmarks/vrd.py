@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 from common import parser, table, unpacked
 
-from i2v_plugins.relations.embedding.model import EmbeddingModel
+from i2v_plugins.relations.embedding.model import DEFAULT, EmbeddingModel
 from i2vcli.datasets.labels import read_labels
-from i2vcli.graph.pictures import CheckedPicture
+from i2vcli.pictures import CheckedPicture
 
 Guess = Callable[[CheckedPicture, np.ndarray], list[tuple[str, float]]]
 
@@ -64,7 +64,7 @@ def main() -> None:
         read_labels(folder / f"annotations_{split}.json")[0] for split in ("train", "test")
     )
     seen = {triplet for picture in train for triplet in triplets(picture)}
-    model = EmbeddingModel(EmbeddingModel.Options(model=arguments.model))
+    model = EmbeddingModel(arguments.model or DEFAULT)
     methods = {"label-pair frequency": by_frequency(train), "static model": by_model(model)}
     table(
         ("method", "R@50", "zero-shot R@50"),

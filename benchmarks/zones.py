@@ -9,7 +9,7 @@ from matplotlib.path import Path as Polygon
 
 import i2vcli
 from i2vcli.graph.model import SceneGraph
-from i2vcli.graph.sources import read_one
+from i2vcli.tracks.sources import read_one
 
 AREAS = {
     "junction": [[0.45, 0.38], [0.8, 0.38], [0.8, 0.62], [0.45, 0.62]],

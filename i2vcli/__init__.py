@@ -2,7 +2,9 @@
 
 import os
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from i2vcli.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from i2vcli.browse.clips import cut_clips as cut_clips
@@ -20,11 +22,9 @@ if TYPE_CHECKING:
     from i2vcli.pipeline.run import Pipeline as Pipeline
     from i2vcli.pipeline.run import infer as infer
     from i2vcli.rcb.mining.build import build_rcb as build_rcb
-    from i2vcli.training.adapt import adapt as adapt
-    from i2vcli.training.sgg import train_sgg as train_sgg
+    from i2vcli.training.commands import adapt as adapt
+    from i2vcli.training.commands import train_sgg as train_sgg
     from i2vcli.training.translate import translate as translate
-
-__version__ = "0.3.0"
 
 # Both libraries read their switch once, when they are imported.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -35,7 +35,7 @@ _HOMES = {
     "I2VError": "errors",
     "Pipeline": "pipeline.run",
     "SceneGraph": "graph.model",
-    "adapt": "training.adapt",
+    "adapt": "training.commands",
     "build_rcb": "rcb.mining.build",
     "cut_clips": "browse.clips",
     "evaluate_detection": "evaluation.detection_report",
@@ -46,14 +46,14 @@ _HOMES = {
     "infer_files": "pipeline.batch",
     "query": "browse.query",
     "read_graph": "graph.io",
-    "train_sgg": "training.sgg",
+    "train_sgg": "training.commands",
     "translate": "training.translate",
     "view": "browse.page",
     "write_graph": "graph.io",
 }
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> object:
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -1,12 +1,14 @@
 """Settings of a run: `./i2v.yaml`, then `--config`, then flags; the later wins."""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from pydantic import BeforeValidator, Field, ValidationError
 
-from i2vcli.documents import Document, Place, Strict, faults_of, key_name, read_yaml
+from i2vcli.documents import Document, read_yaml
 from i2vcli.errors import I2VError, UsageError
+from i2vcli.validation import Model, Place, Strict, faults_of, key_name
 
 LOCAL_CONFIG = Path("i2v.yaml")
 COMMANDS = ("infer", "train_sgg", "adapt", "translate")
@@ -26,7 +28,7 @@ class RunSettings(Strict):
 Settings = TypeVar("Settings", bound=RunSettings)
 
 
-def checked(model: type[Settings], values: dict[str, Any]) -> Settings:
+def checked(model: type[Model], values: Mapping[str, object]) -> Model:
     """Settings given in Python or as flags."""
     try:
         return model.model_validate(values)
@@ -38,26 +40,26 @@ def load_settings(
     model: type[Settings],
     command: str,
     config: Path | None,
-    flags: dict[str, Any],
+    flags: Mapping[str, object],
     *,
     local: bool = True,
-) -> dict[str, Any]:
+) -> dict[str, object]:
     """The keys that the files and flags set for this command; a flag of None sets nothing."""
-    values: dict[str, Any] = {}
+    values: dict[str, object] = {}
     for path in (LOCAL_CONFIG if local and LOCAL_CONFIG.is_file() else None, config):
         if path is not None:
             values |= _file_values(model, command, read_yaml(path))
     return values | {key: value for key, value in flags.items() if value is not None}
 
 
-def _file_values(model: type[Settings], command: str, document: Document) -> dict[str, Any]:
+def _file_values(model: type[Settings], command: str, document: Document) -> dict[str, object]:
     """Top-level keys, then those under the command's own name, so one file serves them all."""
-    parts: list[tuple[Place, Any]] = [((), document.data)]
+    parts: list[tuple[Place, object]] = [((), document.data)]
     if isinstance(document.data, dict):
         keys = {key_name(key): value for key, value in document.data.items()}
         shared = {key: value for key, value in keys.items() if key not in COMMANDS}
         parts = [((), shared), ((command,), keys.get(command) or {})]
-    values: dict[str, Any] = {}
+    values: dict[str, object] = {}
     for place, part in parts:
         try:
             settings = model.model_validate(part)
@@ -72,21 +74,21 @@ def _file_values(model: type[Settings], command: str, document: Document) -> dic
     return {key: _beside(document.path.parent, key, value) for key, value in values.items()}
 
 
-def _beside(folder: Path, key: str, value: Any) -> Any:
+def _beside(folder: Path, key: str, value: object) -> object:
     """Paths in a config count from its folder, so that it works from anywhere."""
     if isinstance(value, list):
         return [_beside(folder, key, item) for item in value]
     if isinstance(value, Path):
         return folder / value.expanduser()
-    if key in NAME_OR_PATH and value and (folder / value).exists():
+    if key in NAME_OR_PATH and isinstance(value, str) and value and (folder / value).exists():
         return str(folder / value)
     return value
 
 
-def absolute_paths(model: type[Settings], values: dict[str, Any]) -> dict[str, Any]:
+def absolute_paths(model: type[Settings], values: dict[str, object]) -> dict[str, object]:
     """So that a run that was moved, or a worker elsewhere, still finds the files."""
 
-    def absolute(key: str, value: Any) -> Any:
+    def absolute(key: str, value: object) -> object:
         if isinstance(value, list):
             return [absolute(key, item) for item in value]
         if not isinstance(value, str | Path) or key not in model.model_fields:

@@ -1,94 +1,19 @@
-"""YAML files as plain data that remembers its lines, checked against pydantic models."""
+"""YAML files as plain data that remembers its lines."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
-from pydantic_core import InitErrorDetails, PydanticCustomError
 from ruamel.yaml import YAML, events
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
-from i2vcli.errors import I2VError, first_line, suggest
+from i2vcli.errors import I2VError, first_line
 from i2vcli.files import read_text
-from i2vcli.names import canonical
+from i2vcli.validation import Parsed, Place, key_name
 
 MAX_BYTES = 4 << 20
 MAX_DEPTH = 32
 MAX_VALUES = 500_000  # Counted with aliases expanded, which is what stops an alias bomb.
-
-Place = tuple[str | int, ...]
-Item = TypeVar("Item")
-
-
-def _listed(value: Any) -> Any:
-    return [value] if isinstance(value, str | dict | Path) else value
-
-
-OneOrMore = Annotated[list[Item], BeforeValidator(_listed)]
-
-
-def key_name(key: object) -> str:
-    """`Max-Gap` and `max gap` are both the key `max_gap`."""
-    return canonical(str(key)).replace(" ", "_")
-
-
-class Strict(BaseModel):
-    """A part of a file that people write: keys in any spelling, and no unknown ones."""
-
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, defer_build=True)
-
-    @classmethod
-    def key_names(cls) -> list[str]:
-        return [spec.alias or name for name, spec in cls.model_fields.items()]
-
-    @classmethod
-    def spelled_out(cls, value: Any) -> Any:
-        """The mapping that a shorthand stands for."""
-        return value
-
-    @model_validator(mode="wrap")
-    @classmethod
-    def _with_known_keys(cls, value: Any, validate: Any) -> Any:
-        value = cls.spelled_out(value)
-        if not isinstance(value, dict):
-            return validate(value)
-        known = cls.key_names()
-        faults: list[tuple[Place, str]] = []
-        given = {}
-        for key, item in value.items():
-            if (name := key_name(key)) not in known:
-                faults.append(((key,), f'unknown key "{key}". {suggest(name, known)}'))
-            elif item is not None:
-                given[name] = item
-        if not faults:
-            return validate(given)
-        try:
-            validate(given)
-        except ValidationError as error:  # Listed too, unless a misspelt key is their cause.
-            told = zip(faults_of(error), error.errors(), strict=True)
-            faults += [fault for fault, raw in told if raw["loc"] and raw["type"] != "missing"]
-        details = [
-            InitErrorDetails(type=PydanticCustomError("told", "{m}", {"m": m}), loc=at, input=None)
-            for at, m in faults
-        ]
-        raise ValidationError.from_exception_data(cls.__name__, details)
-
-
-def faults_of(error: ValidationError) -> Iterator[tuple[Place, str]]:
-    """Pydantic's findings, in words for the person who wrote the file."""
-    for fault in error.errors():
-        key = next((part for part in reversed(fault["loc"]) if isinstance(part, str)), None)
-        message = fault["msg"].removeprefix("Value error, ")
-        if fault["type"] == "missing":
-            message = f'"{key}" is missing. Add it'
-        elif fault["type"] in ("model_type", "dict_type"):
-            message = f"{key or 'the file'}: expected keys and values, as in `key: value`"
-        elif fault["type"] not in ("told", "value_error"):
-            given = f", not {fault['input']!r:.40}" if isinstance(fault["input"], str) else ""
-            message = f"{key}: {message.replace('Input should', 'should')}{given}"
-        yield fault["loc"], message if message.endswith((".", "?")) else f"{message}."
 
 
 @dataclass
@@ -96,7 +21,7 @@ class Document:
     """Every scalar is kept as text, so `on` and `no` stay words; models make the numbers."""
 
     path: Path
-    data: Any = None
+    data: Parsed = None
     lines: dict[tuple[str, ...], int] = field(default_factory=dict)
     faults: list[str] = field(default_factory=list)
 
@@ -110,12 +35,12 @@ class Document:
 class _Builder:
     """Builds from the parser's events, so that a limit is met before the work is done."""
 
-    def __init__(self, document: Document, stream: Iterator[Any]) -> None:
+    def __init__(self, document: Document, stream: Iterator[events.NodeEvent]) -> None:
         self.document, self.stream = document, stream
-        self.anchors: dict[str, tuple[Any, int, int]] = {}
+        self.anchors: dict[str, tuple[object, int, int]] = {}
         self.values = self.deepest = 0
 
-    def build(self, event: Any, place: tuple[str, ...]) -> Any:
+    def build(self, event: events.NodeEvent, place: tuple[str, ...]) -> object:
         self.document.lines.setdefault(place, event.start_mark.line + 1)
         values_before, deepest_before, self.deepest = self.values, self.deepest, 0
         value, values, depth = None, 1, 0
@@ -142,11 +67,11 @@ class _Builder:
         self.deepest = max(self.deepest, deepest_before)
         return value
 
-    def children(self) -> Iterator[Any]:
+    def children(self) -> Iterator[events.NodeEvent]:
         while not isinstance(event := next(self.stream), events.CollectionEndEvent):
             yield event
 
-    def mapping(self, place: tuple[str, ...]) -> dict[str, Any]:
+    def mapping(self, place: tuple[str, ...]) -> dict[str, object]:
         mapping = {}
         for key in self.children():
             if not isinstance(key, events.ScalarEvent):
@@ -162,7 +87,7 @@ class _Builder:
             mapping[key.value] = self.build(next(self.stream), inner)
         return mapping
 
-    def error(self, event: Any, cause: str) -> I2VError:
+    def error(self, event: events.Event, cause: str) -> I2VError:
         return I2VError(f"{self.document.path}:{event.start_mark.line + 1}: {cause}")
 
 

@@ -2,14 +2,14 @@
 
 import math
 import re
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import BeforeValidator, WithJsonSchema
 
 _UNITS = {"ms": 0.001, "": 1, "s": 1, "sec": 1, "second": 1, "min": 60, "minute": 60, "h": 3600}
 
 
-def parse_seconds(value: Any) -> float:
+def parse_seconds(value: object) -> float:
     """`2`, `2s`, `500 ms`, `1.5min` or `1:30`, in seconds."""
     if isinstance(value, int | float) and 0 <= value < math.inf:
         return float(value)

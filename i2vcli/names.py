@@ -21,3 +21,13 @@ def _filled(name: str) -> str:
 
 
 Name = Annotated[str, AfterValidator(_filled)]
+
+
+def split_role(name: str) -> tuple[str | None, str]:
+    """`subject.moving` is (`subject`, `moving`)."""
+    role, dot, rest = name.partition(".")
+    return (
+        (role.strip(), rest.strip())
+        if dot and role.strip() in ("subject", "object")
+        else (None, name)
+    )

@@ -3,15 +3,15 @@
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
 
 from i2vcli.documents import read_yaml
 from i2vcli.names import canonical
+from i2vcli.validation import Parsed
 
 SHIPPED = Path(str(files("i2v_rules")))
 
 
-def word_file(name: str) -> Any:
+def word_file(name: str) -> Parsed:
     return read_yaml(SHIPPED / "vocabularies" / f"{name}.yaml", shipped=True).data
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from i2vcli import backends
+from i2vcli import registry
 from i2vcli.cli.main import main
 
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
@@ -20,7 +20,7 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
 @pytest.fixture
 def install(monkeypatch):
     def add(kind, name, target):
-        monkeypatch.setitem(backends.installed(kind), name, EntryPoint(name, target, f"i2v.{kind}"))
+        monkeypatch.setitem(registry.installed(kind), name, EntryPoint(name, target, f"i2v.{kind}"))
 
     return add
 

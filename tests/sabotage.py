@@ -8,7 +8,7 @@ import signal
 import sys
 from importlib.metadata import EntryPoint
 
-from i2vcli import backends
+from i2vcli import registry
 from i2vcli.cli.main import main
 
 _processes = multiprocessing.get_context("forkserver")
@@ -25,7 +25,7 @@ def _command(arguments, doomed, kill, pipe):
 
     if kill:
         signal.signal(signal.SIGXFSZ, lambda *_: os.kill(os.getpid(), signal.SIGKILL))
-    backends.installed("detectors")["blocks"] = EntryPoint("blocks", "scenes:BlockDetector", "")
+    registry.installed("detectors")["blocks"] = EntryPoint("blocks", "scenes:BlockDetector", "")
     sys.stdout, sys.stderr = io.TextIOWrapper(io.BytesIO()), io.StringIO()
     sys.addaudithook(watch)
     try:

@@ -9,7 +9,7 @@ import av
 import cv2
 import numpy as np
 
-from i2vcli.backends import Detections, Optionless
+from i2vcli.backends import Detections, Detector
 from i2vcli.graph.model import SceneGraph, Track, VideoInfo
 
 RED, BLUE, GREEN = (230, 20, 20), (20, 20, 230), (20, 230, 20)
@@ -110,7 +110,7 @@ def with_sound(source, path, tags=(), pictures_from_s=0):
     return path
 
 
-class BlockDetector(Optionless):
+class BlockDetector(Detector):
     """Finds the coloured blocks of `film`."""
 
     labels = ("person",)
@@ -129,15 +129,13 @@ class BlockDetector(Optionless):
 
 
 class WindowedBlocks(BlockDetector):
-    """Sees only what is in its window, and notes each look."""
-
-    takes_windows = True
+    """Sees only what is in its window, and notes each call."""
 
     def __init__(self, options):
-        self.looks = []
+        self.calls = []
 
     def detect_window(self, frame, window, pixels):
-        self.looks.append((frame.index, window, pixels))
+        self.calls.append((frame.index, window, pixels))
         found, corners = self.detect(frame), window.reshape(2, 2) * frame.size
         found.boxes = found.boxes.clip(*np.tile(corners, 2))
         return found[(found.boxes[:, 2:] - found.boxes[:, :2]).min(axis=1) > 4]

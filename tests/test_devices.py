@@ -1,9 +1,9 @@
 import pytest
 import torch
 
+from i2v_plugins.adaptation.settings import AdaptSettings
 from i2vcli import devices
 from i2vcli.errors import I2VError
-from i2vcli.training.adapt_settings import AdaptSettings
 
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="needs a machine without a usable GPU")
@@ -17,5 +17,5 @@ def test_a_gpu_that_is_listed_but_does_not_work_is_passed_over(monkeypatch):
 
 
 def test_apple_silicon_trains_with_the_laptop_preset(monkeypatch):
-    monkeypatch.setattr("i2vcli.training.adapt_settings.resolve_device", lambda device: "mps")
+    monkeypatch.setattr("i2vcli.training.settings.resolve_device", lambda device: "mps")
     assert AdaptSettings().preset == "laptop"

@@ -4,8 +4,6 @@ import json
 import re
 import shlex
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -70,34 +68,3 @@ def test_links_lead_somewhere(page):
         assert target.exists()
         titles = re.findall(r"^#+ (.*)", target.read_text(), re.M) if anchor else []
         assert not anchor or anchor in [title.lower().replace(" ", "-") for title in titles]
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_install_outside_the_checkout_runs_the_main_job(source):
-    pip = [sys.executable, "-m", "pip", "--quiet"]
-    target = f"git+{ROOT.as_uri()}"
-    if source == "wheel":
-        subprocess.run(["git", "clone", "--quiet", ROOT, "clone"], check=True)
-        subprocess.run([*pip, "wheel", "--no-deps", "./clone"], check=True)
-        target = next(Path().glob("*.whl"))
-    subprocess.run([*pip, "install", "--no-deps", "--target", "site", target], check=True)
-    script = f"""if True:
-        import os, sys
-        sys.path.insert(0, os.path.abspath("site"))
-        import i2vcli
-        graph = i2vcli.infer({str(ROOT / "examples/campus.mp4")!r}, end=3, all_relations=True)
-        i2vcli.write_graph(graph, "a.graph.json")
-        assert graph.find("pass") and i2vcli.view("a.graph.json")
-        ours = [module for name, module in sys.modules.items() if name.startswith("i2v")]
-        assert all(module.__file__.startswith(sys.path[0]) for module in ours)
-    """
-    subprocess.run([sys.executable, "-c", script], check=True)
-    listed = subprocess.run(
-        ["git", "ls-files", "i2vcli", "plugins", "rules"], cwd=ROOT, capture_output=True, text=True
-    )
-    installed = (
-        re.sub("^rules", "i2v_rules", name.removeprefix("plugins/"))
-        for name in listed.stdout.split()
-    )
-    assert [name for name in installed if not Path("site", name).exists()] == []

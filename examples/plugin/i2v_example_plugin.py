@@ -4,21 +4,16 @@ import cv2
 import numpy as np
 from pydantic import BaseModel
 
-from i2vcli.backends import Detections, Optionless
-from i2vcli.facts.objects import Objects
-from i2vcli.video.frame import Frame
+from i2vcli.backends import Detections, Detector, FactProvider, Frame, Objects
 
 
-class RedDetector:
+class RedDetector(Detector):
     """Finds patches of red."""
 
     labels = ("red thing",)
 
     class Options(BaseModel):
         min_pixels: int = 200
-
-    def __init__(self, options: Options) -> None:
-        self.options = options
 
     def detect(self, frame: Frame) -> Detections:
         red, green, blue = frame.rgb().astype(int).transpose(2, 0, 1)
@@ -29,10 +24,10 @@ class RedDetector:
         return Detections(boxes, np.full(len(boxes), 0.9), np.zeros(len(boxes), int))
 
 
-class GoingRight(Optionless):
+class GoingRight(FactProvider):
     """Moves to the right, against the background."""
 
     about_pairs = False
 
-    def scores(self, cells: Objects) -> np.ndarray:
-        return cells.velocity.real.clip(0, 1)  # In sizes a second.
+    def scores(self, objects: Objects) -> np.ndarray:
+        return objects.velocity.real.clip(0, 1)  # In sizes a second.

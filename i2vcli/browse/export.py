@@ -4,7 +4,8 @@ import logging
 from collections.abc import Sequence
 from pathlib import Path
 
-from i2vcli import backends
+from i2vcli import registry
+from i2vcli.backends import Exporter
 from i2vcli.browse.query import graph_files
 from i2vcli.graph.io import read_graph
 from i2vcli.graph.outline import read_outline
@@ -22,7 +23,7 @@ def export(
     force: bool = False,
 ) -> list[Path]:
     """Returns the files that were written. `output` is a file, a folder, or "-" for stdout."""
-    exporter: backends.Exporter = backends.create("exporters", format.strip().lower())
+    exporter = registry.create(Exporter, format.strip().lower())
     arguments, files = list(map(Path, graphs)), graph_files(graphs)
     videos = {name: read_outline(file).video for name, file in files.items()}
     inputs = [*files.values(), *(Path(video.path) for video in videos.values() if video.path)]

@@ -10,11 +10,11 @@ import shutil
 from pathlib import Path
 from string import Template
 from tempfile import TemporaryDirectory
-from typing import Any
 from urllib.parse import quote
 
 import numpy as np
 
+from i2vcli.boxes import Array
 from i2vcli.files import read_text, relative_path
 from i2vcli.graph.io import graph_name, read_graph
 from i2vcli.graph.model import SceneGraph, VideoInfo
@@ -77,11 +77,16 @@ def _plays_as_it_is(info: VideoInfo, path: Path) -> bool:
     return plays and bool(info.timestamps or math.isclose(info.fps, Video(path).fps, rel_tol=1e-4))
 
 
-def _video_source(info: VideoInfo, page: Output, guard: OutputGuard, sound: bool) -> dict[str, Any]:
+def _video_source(
+    info: VideoInfo, page: Output, guard: OutputGuard, sound: bool
+) -> dict[str, object]:
     """The page holds a copy of the analysed time alone, or points to a file that is too large."""
     path = Path(str(info.path))
     as_it_is = info.analysed == (0, info.frames) and _plays_as_it_is(info, path)
-    source = {"offset": float(info.frame_times()[info.analysed[0]]), "sound": sound}
+    source: dict[str, object] = {
+        "offset": float(info.frame_times()[info.analysed[0]]),
+        "sound": sound,
+    }
     if not as_it_is or path.stat().st_size <= MAX_EMBEDDED_BYTES:
         with TemporaryDirectory() as scratch:
             copy = Path(scratch, "copy.mp4")
@@ -99,11 +104,11 @@ def _video_source(info: VideoInfo, page: Output, guard: OutputGuard, sound: bool
     return source | {"link": address}
 
 
-def _page_data(graph: SceneGraph) -> dict[str, Any]:
+def _page_data(graph: SceneGraph) -> dict[str, object]:
     info = graph.video
     starts, ends = info.frame_times(), np.append(0, info.frame_ends())
 
-    def packed(boxes: Any) -> str:
+    def packed(boxes: Array) -> str:
         whole = np.nan_to_num(boxes.clip(HIDDEN + 1, -HIDDEN - 1).round(), nan=HIDDEN)
         return base64.b64encode(whole.astype("<i2").tobytes()).decode()
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from i2vcli.durations import parse_seconds
 from i2vcli.errors import I2VError, UsageError
@@ -42,14 +42,17 @@ def graph_files(paths: Iterable[str | Path]) -> dict[str, Path]:
     return graph_names(list({file.resolve(): file for file in files}.values()))
 
 
-def query(graphs: Iterable[str | Path], pattern: str, **filters: Any) -> list[Hit]:
+def query(graphs: Iterable[str | Path], pattern: str, **filters: float | str | None) -> list[Hit]:
     """`filters` are min_score, min_duration, max_duration, start and end."""
     try:
-        given = {key: value for key, value in filters.items() if value is not None}
-        times = {key: parse_seconds(value) for key, value in given.items() if key != "min_score"}
+        given = {
+            key: float(value) if key == "min_score" else parse_seconds(value)
+            for key, value in filters.items()
+            if value is not None
+        }
     except ValueError as error:
         raise UsageError(f"{error}.") from error
-    wanted, hits, words = Query(pattern, **given | times), list[Hit](), set[str]()
+    wanted, hits, words = Query(pattern, **given), list[Hit](), set[str]()
     for name, file in graph_files(graphs).items():
         outline = read_outline(file)
         labels = {track.id: track.label for track in outline.objects}
@@ -75,7 +78,7 @@ def totals(hits: Sequence[Hit], by: Literal["object", "zone", "predicate"]) -> l
     spans: dict[tuple[str, str], list[tuple[float, float]]] = defaultdict(list)
     for _, row in hits:
         parties = ((row.subject, row.subject_id), (row.object, row.object_id))
-        names: dict[str, list[Any]] = {"zone": [row.zone], "predicate": [row.predicate]}
+        names: dict[str, list[str | None]] = {"zone": [row.zone], "predicate": [row.predicate]}
         for name in names.get(by) or [label and f"{label} {id}" for label, id in parties]:
             if name:
                 spans[row.video, name].append((row.start_s, row.end_s))

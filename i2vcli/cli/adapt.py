@@ -59,7 +59,7 @@ def adapt(
 ) -> None:
     """Train a detector for unlabelled footage. Run it again to resume."""
     given = flags(locals())
-    from i2vcli.training.adapt import adapt as train
+    from i2vcli.training.commands import adapt as train
 
     if report := train(**given):  # Under `accelerate launch`, only the first process has one.
         rows = report["detectors"]

@@ -82,7 +82,8 @@ def infer(
     ):
         outcomes, last = outcomes + 1, outcome.graph
         if last:
-            say(f"{outcome.name}: {_summary(last)}" + f" → {outcome.output}" * bool(outcome.output))
+            place = f" → {outcome.output}" if outcome.output else ""
+            say(f"{outcome.name}: {_summary(last)}{place}")
         elif outcome.error:
             failures.append(str(outcome.error))
         else:
@@ -97,10 +98,10 @@ def infer(
 
 def _summary(graph: "SceneGraph") -> str:
     labels = Counter(track.label for track in graph.objects)
-    common = [f"{count} {label}" for label, count in labels.most_common(4)] + ["…"] * (
-        len(labels) > 4
-    )
-    objects = counted(len(graph.objects), "object") + f" ({', '.join(common)})" * bool(common)
+    common = [f"{count} {label}" for label, count in labels.most_common(4)]
+    if len(labels) > len(common):
+        common.append("…")
+    objects = counted(len(graph.objects), "object") + (f" ({', '.join(common)})" if common else "")
     return f"{objects}, {counted(len(graph.relations), 'relation')}"
 
 

@@ -10,7 +10,6 @@ from typing import Annotated
 
 import typer
 
-from i2vcli import __version__
 from i2vcli.cli import (
     adapt,
     build_rcb,
@@ -26,6 +25,7 @@ from i2vcli.cli import (
 )
 from i2vcli.cli.output import say
 from i2vcli.errors import I2VError
+from i2vcli.version import __version__
 
 # Plain help: importing rich for it would triple the time of `i2v --help`.
 app = typer.Typer(
@@ -65,7 +65,8 @@ def _options(
 
 class _Warnings(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        say("warning: " * (record.levelno >= logging.WARNING) + record.getMessage())
+        prefix = "warning: " if record.levelno >= logging.WARNING else ""
+        say(prefix + record.getMessage())
 
 
 def _expanded(arguments: list[str] | None) -> list[str]:

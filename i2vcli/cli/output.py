@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Iterable, Sequence
-from typing import Any, TextIO
+from typing import TextIO
 
 
 def plain(text: object) -> str:
@@ -16,7 +16,7 @@ def say(text: str) -> None:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def show_table(
@@ -37,5 +37,5 @@ def show_table(
         print("  ".join(cells).rstrip(), file=file)
 
 
-def show_json(value: Any) -> None:
+def show_json(value: object) -> None:
     print(json.dumps(value, indent=2))

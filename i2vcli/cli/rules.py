@@ -12,7 +12,7 @@ from i2vcli.errors import I2VError
 
 if TYPE_CHECKING:
     from i2vcli.pipeline.run import Pipeline
-    from i2vcli.rcb.base import Entry
+    from i2vcli.rcb.base import CompiledRule
 
 app = typer.Typer(
     help="List, check, test and explain rules.", no_args_is_help=True, rich_markup_mode=None
@@ -28,7 +28,7 @@ def _pipeline(config: Path | None, *paths: list[Path] | None) -> "Pipeline":
     return Pipeline(config, rules=[path for some in paths for path in some or ()] or None)
 
 
-def _own(pipeline: "Pipeline") -> list["Entry"]:
+def _own(pipeline: "Pipeline") -> list["CompiledRule"]:
     """The user's rules if there are any files of them, or else the shipped ones."""
     return [
         e for e in pipeline.rules.entries.values() if e.shipped != bool(pipeline.settings.rules)
@@ -69,7 +69,7 @@ def test(files: Files = None, rules: Rules = None, config: Config = None) -> Non
     from i2vcli.rcb.examples import run_examples
 
     pipeline = _pipeline(config, rules, files)
-    verdicts = list(run_examples(pipeline.rules, _own(pipeline), pipeline.learned))
+    verdicts = list(run_examples(pipeline.rules, _own(pipeline)))
     failures = [f'{v.where}: rule "{v.rule}": {v.detail}.' for v in verdicts if not v.passed]
     say(f"{len(verdicts) - len(failures)} of {counted(len(verdicts), 'example')} passed.")
     if failures:
@@ -88,16 +88,15 @@ def explain(
     """Show each step's score over time, and the step that failed."""
     import numpy as np
 
-    from i2vcli.graph.sources import read_one
     from i2vcli.rcb.explain import explain_rule
+    from i2vcli.tracks.sources import read_one
 
     pipeline = _pipeline(config, rules)
-    for told in explain_rule(
-        pipeline.rules, rule, read_one(graph), subject, other, pipeline.learned
-    ):
+    given = read_one(graph)
+    for told in explain_rule(pipeline.rules, rule, given, subject, other, pipeline.crops(given)):
         print(plain(f"{told.rule} ({Path(told.where).name}): {told.about}"))
         rows = []
-        for line in told.timelines:
+        for line in told.curves:
             starts = np.arange(TIMELINE_COLUMNS) * len(line.scores) // TIMELINE_COLUMNS
             levels = np.maximum.reduceat(line.scores, starts) * (len(BARS) - 1)
             bars = "".join(BARS[round(level)] for level in levels)

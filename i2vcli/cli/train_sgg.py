@@ -29,7 +29,7 @@ def train_sgg(
 ) -> None:
     """Learn relations from labelled still pictures. Run it again to resume."""
     given = flags(locals())
-    from i2vcli.training.sgg import train_sgg as train
+    from i2vcli.training.commands import train_sgg as train
 
     report = train(**given)
     if report["held-out relations"]:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from i2vcli.documents import read_yaml
 from i2vcli.errors import I2VError, UsageError, suggest
-from i2vcli.graph.pictures import Faults, LabelledPicture, Thing
 from i2vcli.names import canonical
+from i2vcli.pictures import Faults, LabelledPicture, Thing
 from i2vcli.vocabulary import own_label
 
 MAX_CLASSES = 2_000

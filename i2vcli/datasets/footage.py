@@ -9,9 +9,9 @@ from typing import TypeVar
 import cv2
 import numpy as np
 
+from i2vcli.boxes import Array
 from i2vcli.datasets.pixels import decoded, encoded
 from i2vcli.errors import UsageError
-from i2vcli.graph.boxes import Array
 from i2vcli.progress import progress
 from i2vcli.video.container import find_videos
 from i2vcli.video.decode import Video

@@ -8,20 +8,21 @@ from pathlib import Path
 import numpy as np
 from pydantic import ValidationError
 
-from i2vcli import backends
+from i2vcli import registry
+from i2vcli.backends import Dataset
 from i2vcli.datasets.pixels import read_pixels
-from i2vcli.documents import faults_of, read_yaml
+from i2vcli.documents import read_yaml
 from i2vcli.errors import I2VError
 from i2vcli.files import PICTURE_SUFFIXES, files_in, read_json
-from i2vcli.graph.pictures import (
+from i2vcli.pictures import (
     CheckedPicture,
     Faults,
     LabelledPicture,
     Split,
     check_picture,
 )
-from i2vcli.graph.sources import understood
 from i2vcli.progress import progress
+from i2vcli.validation import faults_of, understood
 
 OTHER_SHAPE = "pictures of another shape than their labels state"
 
@@ -32,9 +33,7 @@ class NotPicturesError(I2VError):
 
 def read_annotations(path: Path, split: Split = "train") -> list[LabelledPicture]:
     """`split` chooses where a folder or file holds several."""
-    readers: list[backends.Dataset] = [
-        backend(backend.Options()) for _, backend in backends.working("datasets")
-    ]
+    readers = [registry.create(Dataset, name) for name, _ in registry.working(Dataset)]
     if path.is_dir():
         path = next(filter(None, (reader.locate(path, split) for reader in readers)), path)
     elif not path.exists():
@@ -47,7 +46,7 @@ def read_annotations(path: Path, split: Split = "train") -> list[LabelledPicture
     if reader is None:
         raise NotPicturesError(
             f"{path}: not labelled pictures in a known format "
-            f"({', '.join(sorted(backends.installed('datasets')))}). Name the annotation file."
+            f"({', '.join(sorted(registry.installed(Dataset.group)))}). Name the annotation file."
         )
     with understood(path, "whole and of one format"):
         try:

@@ -5,13 +5,13 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from i2vcli.boxes import Array
 from i2vcli.errors import I2VError
-from i2vcli.graph.boxes import Array
-from i2vcli.graph.pictures import CheckedPicture
+from i2vcli.pictures import CheckedPicture
 
 
 def decoded(content: bytes, *, as_stored: bool = False) -> Array | None:
-    flags = cv2.IMREAD_COLOR_RGB | cv2.IMREAD_IGNORE_ORIENTATION * as_stored
+    flags = cv2.IMREAD_COLOR_RGB | (cv2.IMREAD_IGNORE_ORIENTATION if as_stored else 0)
     return cv2.imdecode(np.frombuffer(content, np.uint8), flags)
 
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from i2vcli.backends import Detections
+from i2vcli.boxes import Array, areas, iou, sides
 from i2vcli.evaluation.relations import average_precision
-from i2vcli.graph.boxes import Array, areas, iou, sides
 
 MIN_IOU = 0.5
 
@@ -26,7 +26,7 @@ class Scored:
 
 def voc_precision(pictures: Sequence[Scored], label: int) -> float:
     """All-point AP. A detection takes the true box that it overlaps most, or none."""
-    judged: list[tuple[float, bool]] = []
+    outcomes: list[tuple[float, bool]] = []
     for picture in pictures:
         own = picture.classes == label
         found, ignored, taken = (
@@ -37,11 +37,11 @@ def voc_precision(pictures: Sequence[Scored], label: int) -> float:
         overlaps = iou(found.boxes[:, None], picture.boxes[own])
         for index in np.argsort(-found.scores, kind="stable"):
             if overlaps[index].max(initial=0) < MIN_IOU:
-                judged.append((found.scores[index], False))
+                outcomes.append((found.scores[index], False))
             elif not ignored[best := overlaps[index].argmax()]:
-                judged.append((found.scores[index], best not in taken))
+                outcomes.append((found.scores[index], best not in taken))
                 taken.add(best)
-    hits = np.array([hit for _, hit in sorted(judged, key=lambda pair: -pair[0])], bool)
+    hits = np.array([hit for _, hit in sorted(outcomes, key=lambda pair: -pair[0])], bool)
     return average_precision(hits, true_count(pictures, label))
 
 

@@ -7,16 +7,16 @@ from pathlib import Path
 
 import numpy as np
 
+from i2vcli.boxes import Array, clipped
 from i2vcli.datasets.labels import NotPicturesError, check_pictures, read_annotations
 from i2vcli.datasets.pixels import pixels_of
 from i2vcli.errors import I2VError
 from i2vcli.evaluation.tracking import DISTRACTORS
 from i2vcli.files import files_in
-from i2vcli.graph.boxes import Array, clipped
-from i2vcli.graph.mot import MotRows, read_mot_rows, rows_of
-from i2vcli.graph.pictures import Faults
-from i2vcli.graph.sources import is_mot, read_tracks, track_files
+from i2vcli.pictures import Faults
 from i2vcli.progress import progress
+from i2vcli.tracks.mot import MotRows, read_mot_rows, rows_of
+from i2vcli.tracks.sources import is_mot, read_tracks, track_files
 from i2vcli.video.container import VIDEO_SUFFIXES
 from i2vcli.video.decode import Video
 from i2vcli.video.frame import Frame

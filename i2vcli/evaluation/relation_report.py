@@ -1,23 +1,25 @@
 """Scores relations from files: as a whole, by kind, zero-shot, and for each predicate."""
 
 import logging
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 
 from i2vcli.errors import I2VError
-from i2vcli.evaluation.relations import Instance, Judged, Triplet, judge, summarise
+from i2vcli.evaluation.relations import Instance, Matched, Triplet, match_video, summarise
 from i2vcli.files import read_json
-from i2vcli.graph.model import Relation, SceneGraph
-from i2vcli.graph.sources import add_once, parse_tracks, read_all_tracks, track_files, understood
+from i2vcli.graph.benchmark_words import TOP, Vocabulary, vocabulary_of
+from i2vcli.graph.model import Relation, SceneGraph, Track
 from i2vcli.names import canonical
-from i2vcli.rcb.vocabulary import TOP, Vocabulary, vocabulary_of
+from i2vcli.tracks.sources import add_once, parse_tracks, read_all_tracks, track_files
+from i2vcli.validation import Parsed, understood
 from i2vcli.vocabulary import own_label
 
 log = logging.getLogger("i2v")
+Predicted = TypeVar("Predicted")
 _NO_BOXES = [np.zeros((0, 4))] * 2
 Predictions = Mapping[str, SceneGraph | list[Instance]]
 
@@ -56,7 +58,7 @@ def _instances(
     return [instance(relation, _triplet(relation, tracks)) for relation in graph.relations]
 
 
-def _triplet(relation: Relation, tracks: Mapping[int, Any]) -> Triplet:
+def _triplet(relation: Relation, tracks: Mapping[int, Track]) -> Triplet:
     other = relation.zone or "" if relation.object is None else tracks[relation.object].label
     return _named((tracks[relation.subject].label, relation.predicate, other))
 
@@ -66,7 +68,7 @@ def _named(triplet: tuple[str, ...]) -> Triplet:
     return canonical(subject), canonical(predicate), canonical(other)
 
 
-def _submitted(row: dict[str, Any]) -> Instance:
+def _submitted(row: Parsed) -> Instance:
     start, end = map(int, row["duration"])
     boxes = [
         np.array(row[key], float).reshape(len(row[key]), 4) for key in ("sub_traj", "obj_traj")
@@ -93,7 +95,9 @@ def read_predictions(path: Path) -> Predictions:
     return predictions
 
 
-def paired(predictions: Mapping[str, Any], truth: Mapping[str, Any]) -> Mapping[str, Any]:
+def paired(
+    predictions: Mapping[str, Predicted], truth: Mapping[str, object]
+) -> Mapping[str, Predicted]:
     """Predictions by the truth's names. A graph also answers to the name of its video file."""
     renamed = {}
     for name, predicted in predictions.items():
@@ -110,9 +114,9 @@ def paired(predictions: Mapping[str, Any], truth: Mapping[str, Any]) -> Mapping[
     return renamed
 
 
-def judge_all(
+def match_all(
     predictions: Predictions, truth: Mapping[str, SceneGraph]
-) -> tuple[dict[str, Judged], set[str]]:
+) -> tuple[dict[str, Matched], set[str]]:
     """Each video's hits, and the predicates that count as dynamic."""
     predictions = paired(predictions, truth)
     true = {name: _instances(graph, filled=False) for name, graph in truth.items()}
@@ -122,7 +126,7 @@ def judge_all(
     labels, verbs = {name for t in triplets for name in t[::2]}, {t[1] for t in triplets}
     from_i2v = any(graph.made_with.i2v for graph in truth.values())
     words = None if from_i2v else vocabulary_of(labels, verbs)
-    judged, said, short = {}, set[Triplet](), 0
+    matched, said, short = {}, set[Triplet](), 0
     for name, instances in true.items():
         guesses = predictions.get(name, [])
         if isinstance(guesses, SceneGraph):
@@ -134,14 +138,14 @@ def judge_all(
                 guesses, words if ours else None, filled=ours and not from_i2v, true=own
             )
         said.update(guess.triplet for guess in guesses)
-        judged[name] = judge(guesses, instances)
+        matched[name] = match_video(guesses, instances)
     _check_shared_words(said, labels, verbs)
     if short:
         log.warning(f"{short} of the graphs are short ones. Benchmarks score --all-relations.")
     graphs = [*truth.values(), *(p for p in predictions.values() if isinstance(p, SceneGraph))]
     if words:
-        return judged, {verb for verb in verbs | {t[1] for t in said} if words.is_dynamic(verb)}
-    return judged, {
+        return matched, {verb for verb in verbs | {t[1] for t in said} if words.is_dynamic(verb)}
+    return matched, {
         canonical(r.predicate) for g in graphs for r in g.relations if r.kind == "dynamic"
     }
 
@@ -160,20 +164,20 @@ def _check_shared_words(said: set[Triplet], labels: set[str], verbs: set[str]) -
 
 
 def report(
-    judged: Mapping[str, Judged], dynamic: Collection[str], seen: Collection[Triplet] | None
+    matched: Mapping[str, Matched], dynamic: Collection[str], seen: Collection[Triplet] | None
 ) -> RelationReport:
-    def part(keep: Any, interval: bool = True) -> dict[str, float] | None:
-        return summarise({name: video.only(keep) for name, video in judged.items()}, interval)
+    def part(keep: Callable[[Triplet], bool], interval: bool = True) -> dict[str, float] | None:
+        return summarise({name: video.only(keep) for name, video in matched.items()}, interval)
 
     splits = {
-        "all": summarise(judged, interval=True),
+        "all": summarise(matched, interval=True),
         "static": part(lambda triplet: triplet[1] not in dynamic),
         "dynamic": part(lambda triplet: triplet[1] in dynamic),
     }
     if seen is not None:
         splits["zero-shot"] = part(lambda triplet: triplet not in seen)
-    by_predicate: dict[str, dict[str, Judged]] = {}
-    for name, video in judged.items():
+    by_predicate: dict[str, dict[str, Matched]] = {}
+    for name, video in matched.items():
         for verb in {triplet[1] for triplet in video.truth}:
             by_predicate.setdefault(verb, {})[name] = video.only(lambda t, verb=verb: t[1] == verb)  # type: ignore[misc]
     return RelationReport(
@@ -192,4 +196,4 @@ def evaluate_relations(
     """`train` holds the training annotations: zero-shot triplets are those not among them."""
     guessed, true = read_predictions(Path(predictions)), read_all_tracks(Path(truth))
     seen = None if train is None else triplets_in(read_all_tracks(Path(train)))
-    return report(*judge_all(guessed, true), seen)
+    return report(*match_all(guessed, true), seen)

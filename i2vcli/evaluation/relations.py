@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from i2vcli.graph.boxes import Array
+from i2vcli.boxes import Array
 
 MIN_VIOU = 0.5
 RECALL_AT, PRECISION_AT = (50, 100), (1, 5, 10)
@@ -31,16 +31,16 @@ class Instance:
 
 
 @dataclass
-class Judged:
+class Matched:
     """One video. Matching is within a triplet, so it holds for any subset of triplets."""
 
     truth: list[Triplet]
     predicted: list[Triplet]  # Best first.
     hits: Array
 
-    def only(self, keep: Callable[[Triplet], bool]) -> "Judged":
+    def only(self, keep: Callable[[Triplet], bool]) -> "Matched":
         kept = [index for index, triplet in enumerate(self.predicted) if keep(triplet)]
-        return Judged(
+        return Matched(
             list(filter(keep, self.truth)), [self.predicted[i] for i in kept], self.hits[kept]
         )
 
@@ -70,7 +70,7 @@ def volume_iou(first: Instance, second: Instance) -> float:
     return least
 
 
-def judge(predictions: Sequence[Instance], truth: Sequence[Instance]) -> Judged:
+def match_video(predictions: Sequence[Instance], truth: Sequence[Instance]) -> Matched:
     unmatched = defaultdict(list)
     for true in truth:
         unmatched[true.triplet].append(true)
@@ -85,7 +85,7 @@ def judge(predictions: Sequence[Instance], truth: Sequence[Instance]) -> Judged:
         if best is not None:
             hits[rank] = True
             del unmatched[guess.triplet][best]
-    return Judged([true.triplet for true in truth], [guess.triplet for guess in ranked], hits)
+    return Matched([true.triplet for true in truth], [guess.triplet for guess in ranked], hits)
 
 
 def average_precision(hits: Array, true_count: int) -> float:
@@ -94,27 +94,27 @@ def average_precision(hits: Array, true_count: int) -> float:
     return float(np.maximum.accumulate(precision[::-1])[::-1][hits].sum() / true_count)
 
 
-def summarise(videos: Mapping[str, Judged], interval: bool = False) -> dict[str, float] | None:
+def summarise(videos: Mapping[str, Matched], interval: bool = False) -> dict[str, float] | None:
     """In percent, over the videos that have truth; None if none has."""
-    judged = [video for video in videos.values() if video.truth]
-    if not judged:
+    matched = [video for video in videos.values() if video.truth]
+    if not matched:
         return None
-    true_count = sum(len(video.truth) for video in judged)
-    precisions = np.array([average_precision(video.hits, len(video.truth)) for video in judged])
+    true_count = sum(len(video.truth) for video in matched)
+    precisions = np.array([average_precision(video.hits, len(video.truth)) for video in matched])
     scores = {"mAP": precisions.mean()}
     for k in RECALL_AT:
-        scores[f"R@{k}"] = sum(video.hits[:k].sum() for video in judged) / true_count
+        scores[f"R@{k}"] = sum(video.hits[:k].sum() for video in matched) / true_count
     tagged = [
         [
             triplet in video.truth
             for triplet in list(dict.fromkeys(video.predicted))[: max(PRECISION_AT)]
         ]
-        for video in judged
+        for video in matched
     ]
     for k in PRECISION_AT:
         scores[f"P@{k}"] = np.mean([sum(tags[:k]) / max(len(tags[:k]), 1) for tags in tagged])
     if interval:  # 95 % of the means of videos drawn again with replacement.
-        draws = np.random.default_rng(0).choice(precisions, (BOOTSTRAP_DRAWS, len(judged)))
+        draws = np.random.default_rng(0).choice(precisions, (BOOTSTRAP_DRAWS, len(matched)))
         scores["mAP low"], scores["mAP high"] = np.percentile(draws.mean(axis=1), [2.5, 97.5])
     percent = {name: 100 * float(value) for name, value in scores.items()}
-    return percent | {"videos": len(judged), "relations": true_count}
+    return percent | {"videos": len(matched), "relations": true_count}

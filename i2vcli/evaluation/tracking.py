@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from i2vcli.graph.boxes import Array, iou
-from i2vcli.graph.mot import MotRows
+from i2vcli.boxes import Array, iou
+from i2vcli.tracks.mot import MotRows
 
 ALPHAS = np.arange(1, 20) / 20
 _EPSILON = float(np.finfo(float).eps)

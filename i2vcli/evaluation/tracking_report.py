@@ -14,8 +14,8 @@ from i2vcli.evaluation.tracking import (
     tracking_scores,
 )
 from i2vcli.graph.model import SceneGraph
-from i2vcli.graph.mot import MotRows, read_mot_rows, rows_of
-from i2vcli.graph.sources import add_once, is_mot, read_tracks, sequence_name, track_files
+from i2vcli.tracks.mot import MotRows, read_mot_rows, rows_of
+from i2vcli.tracks.sources import add_once, is_mot, read_tracks, sequence_name, track_files
 from i2vcli.vocabulary import own_label
 
 Tracks = MotRows | SceneGraph

@@ -1,1 +1,1 @@
-"""Scores over time that follow from boxes alone: what rules are written in."""
+"""Timelines of objects and pairs, their measures, and the store of facts about them."""

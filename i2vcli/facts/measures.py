@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from i2vcli.boxes import Array, covered
 from i2vcli.facts.objects import MOTION_REACH_S, Objects
 from i2vcli.facts.pairs import Pairs, pair_batches
-from i2vcli.graph.boxes import Array, covered
 
 # Slower than this, in sizes a second, a direction is mostly noise and counts for less.
 DRIFT = 0.1
@@ -39,7 +39,7 @@ def _straightness(objects: Objects) -> Array:
 
 
 def _alike_nearby(objects: Objects, counts: Array) -> Array:
-    """How many others of each object's label are near. Only the cells in `counts` count."""
+    """How many others of each object's label are near. Only the time steps in `counts` count."""
     labels, count = np.array(objects.labels), np.zeros(len(objects))
     for pairs in pair_batches(objects):
         alike = (labels[pairs.subject_rows] == labels[pairs.object_rows])[pairs.row]
@@ -55,7 +55,7 @@ def _gap(pairs: Pairs) -> Array:
 
 
 def _side_change(pairs: Pairs) -> Array:
-    before, after = pairs.window(SIDE_CHANGE_REACH_S)
+    before, after = pairs.neighbours(SIDE_CHANGE_REACH_S)
     return -_cosine(pairs.offset[before], pairs.offset[after], 0.3)
 
 
@@ -102,3 +102,12 @@ PAIR_MEASURES: dict[str, Callable[[Pairs], Array]] = {
     "speed ratio": _both(lambda own, other: (np.abs(own) + DRIFT) / (np.abs(other) + DRIFT)),
     "side change": _side_change,
 }
+
+
+def over(values: Array, threshold: float, soft: float) -> Array:
+    """0.5 at the threshold, 0.73 at `soft` above it, and on toward 1."""
+    return 0.5 + 0.5 * np.tanh((values - threshold) * (0.5 / soft))
+
+
+def under(values: Array, threshold: float, soft: float) -> Array:
+    return over(-values, -threshold, soft)

@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from i2vcli.boxes import Array, box_scale, centres, interpolated, sides
 from i2vcli.errors import I2VError
-from i2vcli.facts.cells import Cells, Clock
-from i2vcli.graph.boxes import Array, centres, interpolated, sides
+from i2vcli.facts.timelines import Clock, Timelines
 from i2vcli.graph.camera import CameraPath, as_complex
 from i2vcli.graph.model import SceneGraph, Track, VideoInfo
 
-MAX_CELLS = 20_000_000  # 550 hours of objects in view.
+MAX_STEPS_IN_ALL = 20_000_000  # 550 hours of objects in view.
 # An object that is hidden for longer starts a new row: nothing is said of what was not seen.
 MAX_HIDDEN_S = 1.0
 # Speeds are averaged over this long each way: more calms box noise, and blurs starts and stops.
@@ -20,7 +20,7 @@ DEPTH_PER_DROP, DEPTH_PER_GROWTH = 1.5, 2.0
 BORDER = 0.006
 
 
-class Objects(Cells):
+class Objects(Timelines):
     """Speeds are in sizes a second. A size is the root of the box's area."""
 
     def __init__(self, graph: SceneGraph, *, from_footage: bool = True) -> None:
@@ -34,7 +34,7 @@ class Objects(Cells):
         self.labels = [track.label for track in self.tracks]
         frames = np.array([(seen[0], seen[-1] + 1) for _, seen in rows], int).reshape(-1, 2)
         steps = clock.step_ranges(frames)
-        if np.diff(steps).sum() > MAX_CELLS:
+        if np.diff(steps).sum() > MAX_STEPS_IN_ALL:
             raise I2VError("the tracks last over 550 hours in all. Use --start and --end.")
         super().__init__(clock, frames, steps)
         camera = None
@@ -71,15 +71,15 @@ def _stretches(track: Track, video: VideoInfo, clock: Clock) -> list[Array]:
 
 def _describe(boxes: Array, frames: Array, video: VideoInfo, camera: CameraPath | None) -> Array:
     """For each frame: the box, the ground, and running totals of the object's own motion."""
-    picture = np.array([video.width, video.height] * 2)
+    picture = box_scale((video.width, video.height))
     free = np.abs(boxes / picture - [0, 0, 1, 1]) > BORDER
     free[:, 2:] |= "size" in video.assumed  # Those borders were put where the boxes end.
     extent = np.maximum(sides(boxes), 1.0)
     moves = np.diff(boxes, axis=0)
     if camera is not None:
-        turn, shift = camera.turn[frames[1:]], camera.shift[frames[1:]]
-        drift = (turn - 1) * (as_complex(centres(boxes[:-1])) - camera.centre) + shift
-        swell = (np.abs(turn) - 1)[:, None] * extent[:-1] / 2
+        rotation, translation = camera.rotation[frames[1:]], camera.translation[frames[1:]]
+        drift = (rotation - 1) * (as_complex(centres(boxes[:-1])) - camera.centre) + translation
+        swell = (np.abs(rotation) - 1)[:, None] * extent[:-1] / 2
         moves -= np.tile(np.stack([drift.real, drift.imag], 1), 2) + np.hstack([-swell, swell])
     usable = free[1:] & free[:-1]
     whole = usable[:, :2] & usable[:, 2:]

@@ -5,20 +5,20 @@ from functools import cached_property
 
 import numpy as np
 
-from i2vcli.facts.cells import Cells, ranges
+from i2vcli.boxes import Array
 from i2vcli.facts.objects import Objects
-from i2vcli.graph.boxes import Array
+from i2vcli.facts.timelines import Timelines, ranges
 
 # The ground is seen at a slant: a size of drop in the picture is about this many in depth.
 FORESHORTENING = 3.0
 # Pairs whose centres never come this close in the picture, in sizes, have no relations.
 NEAR_SIZES = 8.0
-# Cells in a batch: enough to hide Python's overhead, few enough to stay in the cache.
-BATCH_CELLS = 60_000
+# Time steps in a batch: enough to hide Python's overhead, few enough to stay in the cache.
+BATCH_STEPS = 60_000
 BLOCK_STEPS, SWEEP_PAIRS = 30, 1_000_000
 
 
-class Pairs(Cells):
+class Pairs(Timelines):
     """The second half of the rows is the first half with subject and object swapped."""
 
     def __init__(self, objects: Objects, first: Array, second: Array) -> None:
@@ -30,7 +30,7 @@ class Pairs(Cells):
             _shared(objects.frames, self.subject_rows, self.object_rows),
             _shared(objects.steps, self.subject_rows, self.object_rows),
         )
-        self.subject = _cells_of(objects, self.subject_rows, self.steps)
+        self.subject = _positions_of(objects, self.subject_rows, self.steps)
         self.object = self.swapped(self.subject)
 
     def swapped(self, values: Array) -> Array:
@@ -59,7 +59,7 @@ def _shared(spans: Array, first: Array, second: Array) -> Array:
     return np.stack([start, np.minimum(spans[first, 1], spans[second, 1])], axis=1)
 
 
-def _cells_of(objects: Objects, rows: Array, steps: Array) -> Array:
+def _positions_of(objects: Objects, rows: Array, steps: Array) -> Array:
     starts = objects.starts[rows] + steps[:, 0] - objects.steps[rows, 0]
     return ranges(starts, steps[:, 1] - steps[:, 0])
 
@@ -93,11 +93,11 @@ def near_pairs(objects: Objects, reach: float = NEAR_SIZES) -> Iterator[tuple[in
     for spans in (objects.frames, objects.steps):
         rows = rows[np.diff(_shared(spans, *rows.T))[:, 0] > 0]
     every = _shared(objects.steps, *rows.T)
-    pieces = np.diff(every).sum() // BATCH_CELLS + 1
+    pieces = np.diff(every).sum() // BATCH_STEPS + 1
     for some, steps in zip(
         np.array_split(rows, pieces), np.array_split(every, pieces), strict=True
     ):
-        mine, theirs = (_cells_of(objects, own, steps) for own in some.T)
+        mine, theirs = (_positions_of(objects, own, steps) for own in some.T)
         size, lengths = (objects.size[mine] + objects.size[theirs]) / 2, np.diff(steps)[:, 0]
         apart = np.hypot(*(axis[mine] - axis[theirs] for axis in (objects.x, objects.y))) / size
         near = np.minimum.reduceat(apart, np.cumsum(lengths) - lengths) < reach
@@ -105,12 +105,12 @@ def near_pairs(objects: Objects, reach: float = NEAR_SIZES) -> Iterator[tuple[in
 
 
 def pair_batches(objects: Objects) -> Iterator[Pairs]:
-    batch, cells = [], 0
+    batch, steps_in_batch = [], 0
     for first, second, steps in near_pairs(objects):
         batch.append((first, second))
-        cells += 2 * steps
-        if cells >= BATCH_CELLS:
+        steps_in_batch += 2 * steps
+        if steps_in_batch >= BATCH_STEPS:
             yield Pairs(objects, *np.array(batch).T)
-            batch, cells = [], 0
+            batch, steps_in_batch = [], 0
     if batch:
         yield Pairs(objects, *np.array(batch).T)

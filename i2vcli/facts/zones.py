@@ -11,29 +11,21 @@ from itertools import pairwise
 
 import numpy as np
 
+from i2vcli.boxes import Array
 from i2vcli.facts.objects import Objects
-from i2vcli.graph.boxes import Array
 
 # In the object's sizes. More ignores more jitter, and more of the visits that only graze a zone.
 MARGIN = 0.1
 MAX_GRAZE_S = 3.0
 SMOOTHING_REACH_S = 0.1
-EVENT_REACH_S = 0.2  # An entry or an exit lasts this long each way.
-MAX_CROSSING_S = 2.0  # Of a longer way through, the last stretch stands for the crossing.
 _DEPTH_GRID = 64
-ZONE_FACTS = IN_ZONE, ENTERING, LEAVING, CROSSING = (
-    "in zone",
-    "entering zone",
-    "leaving zone",
-    "crossing zone",
-)
 
 Polygon = Sequence[tuple[float, float]]
 
 
 @dataclass
 class Visit:
-    """The cells [start, end) of one object in a zone."""
+    """The time steps [start, end) of one object in a zone."""
 
     start: int
     end: int
@@ -104,7 +96,7 @@ def find_visits(objects: Objects, polygon: Polygon) -> Iterator[Visit]:
     shots = np.searchsorted(sorted(objects.video.cuts), objects.frames[:, 0], side="right")
     ids = [track.id for track in objects.tracks]
     opens = objects.starts[(np.diff(ids, prepend=np.inf) != 0) | (np.diff(shots, prepend=-1) != 0)]
-    crosses_edge = outline.cuts(np.roll(points, 1), points)  # Since the cell before.
+    crosses_edge = outline.cuts(np.roll(points, 1), points)  # Since the time step before.
     crosses_edge[opens] = False
     for first, last in pairwise([*opens.tolist(), len(objects)]):
         clear = np.concatenate([[first - 1], first + np.flatnonzero(outside[first:last]), [last]])
@@ -122,26 +114,3 @@ def find_visits(objects: Objects, polygon: Polygon) -> Iterator[Visit]:
                 yield Visit(int(start), int(end), came, went, through)
             elif through and len(edges):
                 yield Visit(int(edges[-1]) - 1, int(edges[-1]) + 1, True, True, True)
-
-
-def zone_facts(objects: Objects, polygon: Polygon) -> dict[str, Array]:
-    """Each fact about this zone, as 0 or 1 for each cell."""
-    facts = {name: np.zeros(len(objects), np.float32) for name in ZONE_FACTS}
-    reach = max(objects.clock.steps(EVENT_REACH_S), 1)
-
-    def mark(name: str, start: int, end: int, cell: int) -> None:
-        """Within the row of `cell`, so that an event is not told before and after a gap."""
-        row = objects.row[cell]
-        facts[name][max(start, objects.starts[row]) : min(end, objects.ends[row])] = 1
-
-    for visit in find_visits(objects, polygon):
-        start, end = visit.start, visit.end
-        facts[IN_ZONE][start:end] = 1
-        if visit.entered:
-            mark(ENTERING, start - reach, start + reach, start)
-        if visit.left:
-            mark(LEAVING, end - reach, end + reach, end - 1)
-        if visit.crossed:
-            longest = objects.clock.steps(MAX_CROSSING_S)
-            mark(CROSSING, max(start - 1, end + 1 - longest), end + 1, end - 1)
-    return facts

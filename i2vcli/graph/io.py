@@ -6,28 +6,21 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import takewhile
 from pathlib import Path
-from typing import Any
 from urllib.parse import unquote_to_bytes
 
 from pydantic import ValidationError
 
-from i2vcli.documents import faults_of
 from i2vcli.errors import I2VError, UsageError
 from i2vcli.files import as_text, read_json, relative_path, write_text
 from i2vcli.graph.model import SceneGraph
+from i2vcli.validation import Parsed, invalid
 
 
-def is_graph(data: Any) -> bool:
+def is_graph(data: object) -> bool:
     return isinstance(data, dict) and data.get("format") == "i2v-scene-graph"
 
 
-def invalid(path: Path, error: ValidationError) -> I2VError:
-    """The first fault of a data file, with the keys that lead to it."""
-    place, message = next(faults_of(error))
-    return I2VError(f"{path}: at {'/'.join(map(str, place)) or 'the top'}: {message}")
-
-
-def parse_graph(data: Any, path: Path) -> SceneGraph:
+def parse_graph(data: Parsed, path: Path) -> SceneGraph:
     if not is_graph(data):
         raise I2VError(f"{path}: not an i2v scene graph. Make one with `i2v infer`.")
     if data.get("version") != 1:

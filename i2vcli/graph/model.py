@@ -4,17 +4,20 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import compress
 from statistics import mode
-from typing import Annotated, Any, Literal, NamedTuple, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema, model_validator
+from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema, JsonValue, model_validator
 from pydantic_core import core_schema
 
-from i2vcli.graph.boxes import Array, interpolated
+from i2vcli.boxes import Array, interpolated
 from i2vcli.graph.patterns import Query
 from i2vcli.graph.rows import Row
 from i2vcli.names import canonical
+
+if TYPE_CHECKING:
+    import networkx
 
 MAX_FRAMES = 20_000_000  # A week at 30 frames a second.
 MAX_SIDE = 16_384
@@ -22,7 +25,7 @@ MAX_HIDDEN_FRAMES = 5_000_000  # Within the given tracks of one video. Each take
 _HIDDEN = (np.nan,) * 4
 
 
-def _to_array(rows: Any, validate: Any) -> Array:
+def _to_array(rows: object, validate: core_schema.ValidatorFunctionWrapHandler) -> Array:
     if not isinstance(rows, np.ndarray):
         rows = [row or _HIDDEN for row in validate(rows)]
     return np.asarray(rows, dtype=float).reshape(-1, 4)
@@ -35,7 +38,7 @@ def _to_rows(array: Array) -> list[list[float] | None]:
     return rows
 
 
-def _rows_schema(source: Any, handler: Any) -> core_schema.CoreSchema:
+def _rows_schema(source: object, handler: object) -> core_schema.CoreSchema:
     number = core_schema.float_schema(allow_inf_nan=False, ge=-1e9, le=1e9)
     row = core_schema.list_schema(number, min_length=4, max_length=4)
     return core_schema.no_info_wrap_validator_function(
@@ -52,7 +55,7 @@ FrameRange = tuple[FrameNumber, FrameNumber]
 Score = Annotated[float, Field(ge=0, le=1)]
 
 
-def _optional(default: Any, description: str) -> Any:
+def _optional(default: object, description: str) -> Any:
     """A key that is left out of the file while it is empty."""
     return Field(default, exclude_if=lambda value: not value, description=description)
 
@@ -123,7 +126,7 @@ class MadeWith(_Part):
     detector: str | None = None
     rules: list[str] = Field([], description="Rule files given besides the shipped ones.")
     all_relations: bool = Field(False, description="The long ranked list, not the short one.")
-    settings: dict[str, Any] = {}
+    settings: dict[str, JsonValue] = {}
     fingerprint: str | None = _optional(None, "Of the inputs, in a batch.")
 
 
@@ -167,14 +170,14 @@ class Track(_Part):
         return interpolated(np.arange(start, end), seen + self.frames[0], self.boxes[seen])
 
     @classmethod
-    def from_sightings(cls, frames: Array, boxes: Array, **fields: Any) -> Self:
+    def from_frames(cls, frames: Array, boxes: Array, **fields: object) -> Self:
         """A track that is hidden in the frames between those given."""
         start, end = int(frames.min()), int(frames.max()) + 1
         if not 0 <= start < end <= MAX_FRAMES:
             raise ValueError(f"frames {start} to {end} are outside 0 to {MAX_FRAMES:,}")
         dense = np.full((end - start, 4), np.nan)
         dense[frames - start] = boxes
-        return cls(frames=(start, end), boxes=dense, **fields)
+        return cls.model_validate({"frames": (start, end), "boxes": dense, **fields})
 
 
 def check_spans(frames_by_track: Iterable[Sequence[int] | Array]) -> None:
@@ -276,11 +279,23 @@ class SceneGraph(_Part):
             [r for r in self.relations if r.frames[0] <= frame < r.frames[1]],
         )
 
-    def to_networkx(self) -> Any:
-        """A MultiDiGraph: objects by id, zones as "zone NAME", and an edge for each relation."""
-        from i2vcli.graph.network import to_networkx
+    def to_networkx(self) -> "networkx.MultiDiGraph":
+        """Objects by id, zones as "zone NAME", and an edge for each relation."""
+        import networkx
 
-        return to_networkx(self)
+        network = networkx.MultiDiGraph()
+        spans = self.video.seconds([track.frames for track in self.objects]).round(3).tolist()
+        for track, (start_s, end_s) in zip(self.objects, spans, strict=True):
+            about = track.model_dump(include={"label", "score"})
+            network.add_node(track.id, kind="object", **about, start_s=start_s, end_s=end_s)
+        for number, relation in enumerate(self.events):
+            other: int | str = relation.subject if relation.object is None else relation.object
+            if relation.object is None and relation.zone:
+                network.add_node(other := f"zone {relation.zone}", kind="zone", label=relation.zone)
+            about = relation.model_dump(include={"predicate", "kind", "score", "zone"})
+            about |= dict(zip(("start_s", "end_s"), relation.seconds, strict=True))
+            network.add_edge(relation.subject, other, number, **about, symmetric=relation.symmetric)
+        return network
 
     @classmethod
     def from_boxes(
@@ -296,10 +311,10 @@ class SceneGraph(_Part):
             by_id[int(id)].append((int(frame), canonical(label), list(box)))
         check_spans([row[0] for row in own] for own in by_id.values())
         objects = []
-        for id, sightings in by_id.items():
-            frames, labels, boxes = zip(*sightings, strict=True)
+        for id, own in by_id.items():
+            frames, labels, boxes = zip(*own, strict=True)
             objects.append(
-                Track.from_sightings(np.array(frames), np.array(boxes), id=id, label=mode(labels))
+                Track.from_frames(np.array(frames), np.array(boxes), id=id, label=mode(labels))
             )
         count = max((track.frames[1] for track in objects), default=0)
         video = VideoInfo(width=width, height=height, fps=fps, frames=count, analysed=(0, count))

@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from fnmatch import translate
 from functools import cache
 from itertools import combinations
-from typing import Any
+from typing import TypeVar
 
 from i2vcli.errors import UsageError
+from i2vcli.graph.rows import Event
 from i2vcli.names import canonical
 
 MAX_WORDS = 24
+Found = TypeVar("Found", bound=Event)
 Reading = tuple[str, str, str]
 
 
@@ -35,7 +37,7 @@ def _readings(pattern: str) -> list[Reading]:
     cuts = list(combinations(range(count + 1), 2))
     if "*" in words and count > 1:  # `person *` must not be read as `* person *`, or the like.
         cuts = [(a, b) for a, b in cuts if a and (b < count or count == 2 or "*" not in words[1:])]
-    alone = [(joined(0, count), "*", "*"), ("*", "*", joined(0, count))] * ("*" not in words)
+    alone = [] if "*" in words else [(joined(0, count), "*", "*"), ("*", "*", joined(0, count))]
     return [(joined(0, a), joined(a, b), joined(b, count)) for a, b in cuts] + alone
 
 
@@ -61,8 +63,11 @@ class Query:
         self._by_id = any(character.isdigit() for character in self.pattern)
         self._verdicts: dict[object, bool] = {}
 
-    def matching(self, relations: Iterable[Any], labels: Mapping[int, str]) -> Iterator[Any]:
-        names = {id: (label, f"{label} {id}")[: 1 + self._by_id] for id, label in labels.items()}
+    def matching(self, relations: Iterable[Found], labels: Mapping[int, str]) -> Iterator[Found]:
+        names: dict[int | None, tuple[str, ...]] = {
+            id: (label, f"{label} {id}") if self._by_id else (label,)
+            for id, label in labels.items()
+        }
         for relation in relations:
             start, end = relation.seconds
             lasts = self.min_duration - 1e-6 <= end - start <= self.max_duration + 1e-6

@@ -3,7 +3,20 @@
 import csv
 import io
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple, Protocol
+
+
+class Event(Protocol):
+    """A relation, from a whole graph or from its outline."""
+
+    subject: int
+    predicate: str
+    object: int | None
+    zone: str | None
+    symmetric: bool
+    frames: tuple[int, int]
+    seconds: tuple[float, float]
+    score: float
 
 
 class Row(NamedTuple):
@@ -21,8 +34,11 @@ class Row(NamedTuple):
     end_frame: int
 
     @classmethod
-    def of(cls, video: str, relation: Any, labels: Mapping[int, str]) -> "Row":
-        who, whom = ((labels.get(id), id) for id in (relation.subject, relation.object))
+    def of(cls, video: str, relation: Event, labels: Mapping[int, str]) -> "Row":
+        who, whom = (
+            (None if id is None else labels.get(id), id)
+            for id in (relation.subject, relation.object)
+        )
         about = (*who, relation.predicate, *whom, relation.zone)
         return cls._make((video, *relation.seconds, *about, relation.score, *relation.frames))
 

@@ -10,7 +10,6 @@ from i2vcli.errors import I2VError, UsageError
 from i2vcli.graph.io import read_graph
 from i2vcli.graph.model import SceneGraph
 from i2vcli.graph.outline import read_outline
-from i2vcli.graph.sources import track_files
 from i2vcli.ownership import Origin, OutputGuard, numbered
 from i2vcli.pipeline.attempts import attempt
 from i2vcli.pipeline.cluster import on_cluster
@@ -18,6 +17,7 @@ from i2vcli.pipeline.jobs import Job, find_jobs
 from i2vcli.pipeline.outputs import GRAPH_SUFFIX, Outputs, origin_of, recognise_graph
 from i2vcli.pipeline.run import Pipeline
 from i2vcli.rcb.loading import rule_files
+from i2vcli.tracks.sources import track_files
 from i2vcli.video.provenance import video_fault
 
 

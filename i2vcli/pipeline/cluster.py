@@ -6,7 +6,7 @@ import socket
 from collections.abc import Generator, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any
+from types import ModuleType
 from urllib.parse import urlsplit
 
 from i2vcli.config import absolute_paths
@@ -32,7 +32,7 @@ def _work(settings_json: str, job: Job) -> SceneGraph | I2VError:
     return attempt(_pipeline(settings_json), job)
 
 
-def _connect(address: str) -> Any:
+def _connect(address: str) -> ModuleType:
     # Ray itself reads this variable in the place of `auto`.
     address = (os.environ.get("RAY_ADDRESS") if address == "auto" else None) or address
     if address.strip().lower() == "local":

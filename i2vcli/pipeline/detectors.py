@@ -3,9 +3,9 @@
 import logging
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
-from typing import Any
 
-from i2vcli import backends
+from i2vcli import registry
+from i2vcli.backends import Detector
 from i2vcli.errors import UsageError, suggest
 from i2vcli.pipeline.settings import PRESETS
 from i2vcli.rcb.base import RuleBase
@@ -13,7 +13,7 @@ from i2vcli.rcb.loading import load_rules
 from i2vcli.vocabulary import default_labels
 
 log = logging.getLogger("i2v")
-DEFAULT_DETECTOR, OPEN_VOCABULARY = "facebook/detr-resnet-50", "owl-vit"
+DEFAULT_DETECTOR = "facebook/detr-resnet-50"
 
 
 def _unknown(classes: Sequence[str] | None, labels: Sequence[str], rules: RuleBase) -> list[str]:
@@ -22,12 +22,22 @@ def _unknown(classes: Sequence[str] | None, labels: Sequence[str], rules: RuleBa
 
 def detector_name(source: str | None, classes: Sequence[str] | None, rules: RuleBase) -> str:
     """The default detector, unless one is named or it lacks some of the classes."""
-    if source:
+    if source or not _unknown(classes, default_labels(), rules):
+        return source or DEFAULT_DETECTOR
+    plugins = (name for name, plugin in registry.working(Detector) if plugin.open_vocabulary)
+    return min(plugins, default=DEFAULT_DETECTOR)
+
+
+def detector_for(source: str) -> str:
+    """The plugin of this name, or else the one that claims this model name, folder or file."""
+    if source in (installed := registry.installed(Detector.group)):
         return source
-    return (
-        OPEN_VOCABULARY
-        if classes and _unknown(classes, default_labels(), rules)
-        else DEFAULT_DETECTOR
+    for name, plugin in sorted(registry.working(Detector), key=lambda one: one[1].claims_last):
+        if plugin.claims(source):
+            return name
+    raise UsageError(
+        f'--detector "{source}" is no plugin, run, model file or Hugging Face name (owner/model). '
+        + suggest(source, installed)
     )
 
 
@@ -37,21 +47,21 @@ def build_detector(
     device: str,
     rules: RuleBase | None = None,
     preset: str = "balanced",
-    options: Mapping[str, Any] = {},
-    **offered: Any,
-) -> backends.Detector:
+    options: Mapping[str, object] = {},
+    **offered: object,
+) -> Detector:
     rules = rules or load_rules()
     chosen = detector_name(source, classes, rules)
-    if chosen == OPEN_VOCABULARY and not source:
+    if chosen != DEFAULT_DETECTOR and not source:
         new = _unknown(classes, default_labels(), rules)
         near = get_close_matches(new[0], default_labels(), n=1, cutoff=0.8)
         hint = f' Or did you mean "{near[0]}"?' if near else ""
-        log.info(f"The default detector has no {', '.join(new)}, so OWL-ViT will look.{hint}")
-    name = backends.detector_for(chosen)
+        log.info(f"The default detector has no {', '.join(new)}, so {chosen} will look.{hint}")
+    name = detector_for(chosen)
     wanted = [one for one in classes or () if not one.startswith("not ")]
     words = [word for one in wanted for word in rules.members(one)]
-    detector: backends.Detector = backends.create(
-        "detectors",
+    detector = registry.create(
+        Detector,
         name,
         options,
         model=None if name == chosen else chosen,

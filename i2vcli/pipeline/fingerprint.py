@@ -4,13 +4,14 @@ import hashlib
 from collections.abc import Iterable
 from pathlib import Path
 
-from i2vcli import __version__
 from i2vcli.files import file_stamps
 from i2vcli.pipeline.settings import InferSettings
 from i2vcli.rcb.loading import rule_files
+from i2vcli.registry import installed
+from i2vcli.version import __version__
 from i2vcli.vocabulary import SHIPPED
 
-_ABOUT_RULES = {"rules", "model", "reasoner", "all_relations", "format"}
+_ABOUT_RULES = {"rules", "model", "fact_options", "reasoner", "all_relations", "format"}
 
 
 def _digest(*parts: object) -> str:
@@ -31,4 +32,8 @@ def of_tracks(settings: InferSettings, video_digest: str) -> str:
 
 def of_relations(settings: InferSettings) -> str:
     rules = [file.read_bytes() for file in rule_files([SHIPPED, *settings.rules])]
-    return _digest(rules, _stamps([settings.model]), settings.reasoner, settings.all_relations)
+    plugins = sorted(
+        (one.value, one.dist and one.dist.version) for one in installed("facts").values()
+    )
+    values = settings.model_dump(mode="json", include=_ABOUT_RULES - {"rules", "model", "format"})
+    return _digest(rules, _stamps([settings.model]), plugins, values)

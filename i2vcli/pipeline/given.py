@@ -1,35 +1,16 @@
 """Tracks that come from a file and not from the detector."""
 
 import logging
-from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from i2vcli.backends import Detections
 from i2vcli.errors import I2VError
-from i2vcli.graph.model import SceneGraph, Track, VideoInfo, seen_at
-from i2vcli.graph.mot import rows_of
-
-if TYPE_CHECKING:
-    from i2vcli.video.frame import Frame
+from i2vcli.graph.model import SceneGraph, Track, VideoInfo
+from i2vcli.tracks.mot import rows_of
 
 log = logging.getLogger("i2v")
 MAX_OUTSIDE = 0.1  # True tracks may run on a little after their object has left the picture.
-
-
-class GivenBoxes:
-    """Stands in for the detector, so that the tracker can tell the background from the objects."""
-
-    labels: Sequence[str] = ("object",)
-
-    def __init__(self, tracks: list[Track]) -> None:
-        self.tracks = tracks
-
-    def detect(self, frame: "Frame") -> Detections:
-        _, boxes = seen_at(self.tracks, frame.index)
-        return Detections(boxes, np.ones(len(boxes)), np.zeros(len(boxes), int))
 
 
 def cut_to(tracks: list[Track], start: int, end: int) -> list[Track]:

@@ -8,7 +8,7 @@ from i2vcli.digests import content_digest
 from i2vcli.errors import I2VError, UsageError
 from i2vcli.graph.io import graph_name, graph_names
 from i2vcli.graph.model import SceneGraph
-from i2vcli.graph.sources import read_all_tracks
+from i2vcli.tracks.sources import read_all_tracks
 
 
 @dataclass

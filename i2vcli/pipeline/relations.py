@@ -3,17 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
 
 import numpy as np
 
-from i2vcli.backends import Reasoner
+from i2vcli.backends import Matches, Reasoner
+from i2vcli.boxes import Array
 from i2vcli.facts.objects import Objects
-from i2vcli.facts.pairs import pair_batches
-from i2vcli.graph.boxes import Array
 from i2vcli.graph.model import Because, Evidence, Relation, SceneGraph
-from i2vcli.rcb.base import RuleBase
-from i2vcli.rcb.matching import CONFIDENT, Learned, Matcher, Matches
+from i2vcli.rcb.base import CompiledRule, RuleBase
+from i2vcli.rcb.matching import CONFIDENT, Matcher
+from i2vcli.video.crops import CropRequest, Crops
 
 # The long list keeps scores down to this, and this many for a pair in each stretch of time.
 LEAST_RANKED, RANKED_PER_PAIR, RANKED_STRETCH_S = 0.01, 60, 20.0
@@ -30,6 +29,7 @@ class _Candidate:
     start: int
     end: int
     score: float
+    entry: CompiledRule
     matches: Matches
     index: int
     both_ways: bool = False
@@ -43,7 +43,7 @@ def find_relations(
     graph: SceneGraph,
     base: RuleBase,
     reasoners: Sequence[Reasoner],
-    learned: Learned | None = None,
+    crops: Crops,
     all_relations: bool = False,
 ) -> tuple[list[Relation], list[Relation]]:
     """The relations to show, and those that they imply.
@@ -53,11 +53,17 @@ def find_relations(
     objects = Objects(graph)
     if not len(objects):
         return [], []
-    wanted, solo = base.shown(all_relations), Matcher(base, objects, learned)
+    wanted, solo = base.shown(all_relations), Matcher.of(base, objects, crops)
+    crops.fetch(_crop_requests(solo, reasoners))
     shown, implied = list[Relation](), list[Relation]()
-    for matcher in chain([solo], map(solo.for_pairs, pair_batches(objects))):
-        entries = [entry for entry in wanted if entry.on_pairs == (matcher.pairs is not None)]
-        found = [matches for reasoner in reasoners for matches in reasoner.reason(matcher, entries)]
+    for matcher in solo.batches():
+        of_pairs = matcher.pairs is not None
+        goals = {matcher.goal(entry): entry for entry in wanted if entry.on_pairs == of_pairs}
+        found = [
+            (goals[goal], matches)
+            for reasoner in reasoners
+            for goal, matches in reasoner.reason(matcher.facts, list(goals))
+        ]
         candidates = _without_repeats(_candidates(matcher, found, all_relations), all_relations)
         hidden = [False] * len(candidates) if all_relations else _hidden(candidates, base)
         made = _relations(matcher, candidates, all_relations)
@@ -68,16 +74,30 @@ def find_relations(
     return shown, implied
 
 
+def _crop_requests(solo: Matcher, reasoners: Sequence[Reasoner]) -> Iterator[CropRequest]:
+    """All that will be asked of the pixels, so that one pass over the video serves it."""
+    base = solo.base
+    providers = {fact: base.facts.provider(fact) for fact in base.users}
+    facts = [fact for fact, provider in providers.items() if provider.reads_pixels]
+    readers = [reasoner for reasoner in reasoners if reasoner.reads_pixels]
+    for matcher in solo.batches() if facts or readers else ():
+        for fact in facts:
+            if base.is_about_pairs(fact) == (matcher.pairs is not None):
+                yield from providers[fact].crops(fact, matcher.facts.rows(fact))
+        for reasoner in readers:
+            yield from reasoner.crops(matcher.facts.rows())
+
+
 def _relations(
     matcher: Matcher, candidates: list[_Candidate], all_relations: bool
 ) -> Iterator[Relation]:
-    clock = matcher.cells.clock
+    clock = matcher.timelines.clock
     evidence: dict[int, list[tuple[str, Array, Array]]] = {}
     for kept in candidates:
-        matches, entry = kept.matches, kept.matches.entry
+        matches, entry = kept.matches, kept.entry
         if id(matches) not in evidence:
             evidence[id(matches)] = [
-                (fact, matcher.cells.frame_ranges(step.starts, step.ends), step.scores.round(3))
+                (fact, matcher.timelines.frame_ranges(step.starts, step.ends), step.scores.round(3))
                 for fact, step in matches.steps
             ]
         steps = [
@@ -95,17 +115,18 @@ def _relations(
             frames=(kept.start, kept.end),
             seconds=(round(clock.times[kept.start], 3), round(clock.ends[kept.end - 1], 3)),
             score=round(kept.score, 4),
-            because=Because(rule=entry.name, steps=steps),
+            because=Because(rule=matches.source, steps=steps),
         )
 
 
 def _candidates(
-    matcher: Matcher, found: list[Matches], all_relations: bool
+    matcher: Matcher, results: list[tuple[CompiledRule, Matches]], all_relations: bool
 ) -> Iterator[_Candidate]:
     """Best first. A relation is only as sure as its objects are."""
-    if not found:
+    if not results:
         return
-    cells, pairs, tracks = matcher.cells, matcher.pairs, matcher.objects.tracks
+    found = [matches for _, matches in results]
+    timelines, pairs, tracks = matcher.timelines, matcher.pairs, matcher.objects.tracks
     ids, trust = np.array([t.id for t in tracks]), np.array([t.score for t in tracks])
     row_trust = trust if pairs is None else trust[pairs.subject_rows] * trust[pairs.object_rows]
     source = np.repeat(np.arange(len(found)), [len(matches.spans) for matches in found])
@@ -114,28 +135,33 @@ def _candidates(
         np.concatenate([getattr(matches.spans, key) for matches in found])
         for key in ("starts", "ends", "scores")
     )
-    rows = cells.row[starts]
+    rows = timelines.row[starts]
     if all_relations:
-        lasting = np.minimum(cells.lengths[rows], max(cells.clock.steps(LASTING_S), 1))
+        lasting = np.minimum(timelines.lengths[rows], max(timelines.clock.steps(LASTING_S), 1))
         scores = scores * np.minimum((ends - starts) / lasting, 1)
     order = np.argsort(-scores * row_trust[rows], kind="stable")
     if all_relations:
         order = order[scores[order] >= LEAST_RANKED]
-        stretch = (starts - cells.starts[rows]) // max(cells.clock.steps(RANKED_STRETCH_S), 1)
-        order = order[_rank_among_equals((cells.starts[rows] + stretch)[order]) < RANKED_PER_PAIR]
+        stretch = (starts - timelines.starts[rows]) // max(
+            timelines.clock.steps(RANKED_STRETCH_S), 1
+        )
+        order = order[
+            _rank_among_equals((timelines.starts[rows] + stretch)[order]) < RANKED_PER_PAIR
+        ]
     else:
         order = order[np.concatenate([matches.weakest for matches in found])[order] >= CONFIDENT]
     rows = rows[order]
     subjects = ids[rows if pairs is None else pairs.subject_rows[rows]].tolist()
     others = [None] * len(rows) if pairs is None else ids[pairs.object_rows[rows]].tolist()
-    frames = cells.frame_ranges(starts[order], ends[order]).tolist()
+    frames = timelines.frame_ranges(starts[order], ends[order]).tolist()
     scores = (scores[order] * row_trust[rows]).tolist()
     for subject, other, (start, end), score, which, number in zip(
         subjects, others, frames, scores, source[order].tolist(), index[order].tolist(), strict=True
     ):
-        yield _Candidate(subject, other, start, end, score, found[which], number)
-        if all_relations and found[which].entry.rule.symmetric:
-            yield _Candidate(other, subject, start, end, score, found[which], number)
+        entry, matches = results[which]
+        yield _Candidate(subject, other, start, end, score, entry, matches, number)
+        if all_relations and entry.rule.symmetric:
+            yield _Candidate(other, subject, start, end, score, entry, matches, number)
 
 
 def _rank_among_equals(keys: Array) -> Array:
@@ -149,7 +175,7 @@ def _without_repeats(best_first: Iterator[_Candidate], all_relations: bool) -> l
     """The default graph says a symmetric predicate, or one that hides itself, one way only."""
     kept: dict[object, list[_Candidate]] = defaultdict(list)
     for new in best_first:
-        rule = new.matches.entry.rule
+        rule = new.entry.rule
         either_way = not all_relations and (rule.symmetric or rule.infer in rule.hides)
         pair = (new.subject, new.object)
         rivals = kept[frozenset(pair) if either_way else pair, rule.infer, new.matches.zone]
@@ -165,13 +191,13 @@ def _hidden(candidates: list[_Candidate], base: RuleBase) -> list[bool]:
     """For each candidate, whether another says the same thing better."""
     hiders: dict[object, list[_Candidate]] = defaultdict(list)
     for candidate in candidates:
-        rule, pair = candidate.matches.entry.rule, frozenset((candidate.subject, candidate.object))
+        rule, pair = candidate.entry.rule, frozenset((candidate.subject, candidate.object))
         for predicate in set(map(base.predicate, rule.hides)) - {rule.infer}:
             hiders[pair, predicate, candidate.matches.zone].append(candidate)
 
     def is_hidden(candidate: _Candidate) -> bool:
         pair, matches = frozenset((candidate.subject, candidate.object)), candidate.matches
-        rivals = hiders.get((pair, matches.entry.rule.infer, matches.zone), ())
+        rivals = hiders.get((pair, candidate.entry.rule.infer, matches.zone), ())
         return any(candidate.mostly_within(rival) for rival in rivals)
 
     return list(map(is_hidden, candidates))

@@ -6,27 +6,25 @@ import os
 from collections.abc import Collection
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-import numpy as np
-
-from i2vcli import __version__, backends
+from i2vcli import registry
+from i2vcli.backends import Detector, Exporter, Reasoner
 from i2vcli.config import checked, load_settings
-from i2vcli.documents import Document
 from i2vcli.errors import I2VError, UsageError, suggest
+from i2vcli.facts.catalogue import Catalogue
 from i2vcli.files import as_text
 from i2vcli.graph.model import MadeWith, SceneGraph, Track, VideoInfo
-from i2vcli.graph.sources import read_one
 from i2vcli.pipeline import fingerprint
-from i2vcli.pipeline.bookmark import Bookmark
 from i2vcli.pipeline.detectors import build_detector, detector_name
-from i2vcli.pipeline.given import GivenBoxes, cut_to, fitted_to, point_out_assumptions, retimed
-from i2vcli.pipeline.learned import LearnedFacts
+from i2vcli.pipeline.given import cut_to, fitted_to, point_out_assumptions, retimed
 from i2vcli.pipeline.relations import find_relations
 from i2vcli.pipeline.settings import InferSettings
-from i2vcli.pipeline.tracking import track_video
 from i2vcli.rcb.loading import load_rules
-from i2vcli.video.provenance import video_fault, with_video
+from i2vcli.tracks.sources import read_one
+from i2vcli.version import __version__
+from i2vcli.video.crops import Crops
+from i2vcli.video.provenance import frame_reader, video_fault, with_video
 from i2vcli.vocabulary import default_labels, own_label
 
 if TYPE_CHECKING:
@@ -39,23 +37,22 @@ AnyPath = str | os.PathLike[str]
 class Pipeline:
     """Loads rules and models once, for any number of videos. Takes the keys of a config."""
 
-    def __init__(self, config: AnyPath | InferSettings | None = None, **settings: Any) -> None:
+    def __init__(self, config: AnyPath | InferSettings | None = None, **settings: object) -> None:
         if not isinstance(config, InferSettings):
             file = Path(config) if config else None
             config = checked(InferSettings, load_settings(InferSettings, "infer", file, settings))
-        self.settings = config
-        self.exporter: backends.Exporter = backends.create("exporters", self.settings.format)
-        self.settings.all_relations |= self.exporter.needs_all_relations
-        self.learned = LearnedFacts(self.settings.model)
-        self.rules = load_rules(self.settings.rules, self.learned.predicates)
-        if made := self.learned.own_rules(self.rules):
-            document = Document(self.settings.model or Path(), {"rules": made})
-            self.rules = load_rules(self.settings.rules, made=document)
-        self.reasoners = [backends.create("reasoners", name) for name in self.settings.reasoner]
+        self.exporter = registry.create(Exporter, config.format)
+        long_list = config.all_relations or self.exporter.needs_all_relations
+        self.settings = config.model_copy(update={"all_relations": long_list})
+        offered = {"model": config.model, "device": config.device}
+        self.rules = load_rules(config.rules, Catalogue(config.fact_options, **offered))
+        self.reasoners = [
+            registry.create(Reasoner, name, {}, **offered) for name in config.reasoner
+        ]
         self._warned: set[str] = set()
 
     @cached_property
-    def detector(self) -> backends.Detector:
+    def detector(self) -> Detector:
         settings = self.settings
         detector = build_detector(
             settings.detector,
@@ -98,9 +95,12 @@ class Pipeline:
         objects = [track for track in objects if self.rules.accepts(settings.classes, track.label)]
         graph = SceneGraph(video=info, made_with=made_with, objects=objects)
         graph.relations, graph.implied = find_relations(
-            graph, self.rules, self.reasoners, self.learned, settings.all_relations
+            graph, self.rules, self.reasoners, self.crops(graph), settings.all_relations
         )
         return graph
+
+    def crops(self, graph: SceneGraph) -> Crops:
+        return Crops(frame_reader(graph.video))
 
     def fingerprint(self, video_digest: str) -> str:
         return fingerprint.of_tracks(self.settings, video_digest) + self._relations_fingerprint
@@ -110,7 +110,8 @@ class Pipeline:
         return fingerprint.of_relations(self.settings)
 
     def point_out_labels(self, labels: Collection[str], cause: str) -> None:
-        self.learned.point_out_labels(labels)
+        for provider in self.rules.facts.with_models():
+            provider.meet(labels)
         for entry, role, name in self.rules.unmet_labels(labels):
             if (key := f"{entry.where((role,))}{name}") not in self._warned:
                 self._warned.add(key)
@@ -138,9 +139,11 @@ class Pipeline:
         elif info.path and Path(info.path).exists() and not video and (fault := video_fault(info)):
             log.warning(f"the given graph: {fault}, so only its tracks are used.")
         if video is not None and info.camera is None:
+            from i2vcli.pipeline.tracking import describe_video
+
             opened = self.open(video)
             objects = fitted_to(tracks, opened.size, opened.path)
-            info, _ = track_video(opened, GivenBoxes(objects), settings)
+            info = describe_video(opened, objects, settings)
             if any(track.frames[0] >= info.frames for track in objects):
                 raise I2VError(f"{video}: ends before some tracks begin. Give their own video.")
         else:
@@ -151,13 +154,18 @@ class Pipeline:
         return info, cut_to(objects, *info.analysed)
 
     def _tracked(self, video: "Video") -> tuple[VideoInfo, list[Track]]:
+        from i2vcli.pipeline.tracking import track_video
+
         key = fingerprint.of_tracks(self.settings, video.digest)
-        bookmark = Bookmark(key, lambda: {"damaged": np.array(video.damaged)})
-        return track_video(video, self.detector, self.settings, bookmark)
+        return track_video(video, self.detector, self.settings, key)
 
 
 def infer(
-    video: AnyPath | None = None, *, tracks: AnyPath | SceneGraph | None = None, **settings: Any
+    video: AnyPath | None = None,
+    *,
+    tracks: AnyPath | SceneGraph | None = None,
+    config: AnyPath | InferSettings | None = None,
+    **settings: object,
 ) -> SceneGraph:
     """The scene graph of one video. `settings` are the flags of `i2v infer`, such as `preset`."""
-    return Pipeline(**settings).infer(video, tracks)
+    return Pipeline(config, **settings).infer(video, tracks)

@@ -1,14 +1,13 @@
 """The settings of `infer`, and what the presets stand for."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple, Self
+from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
 from i2vcli.config import Lowered, RunSettings
-from i2vcli.documents import OneOrMore
 from i2vcli.durations import Seconds
-from i2vcli.rcb.model import Names
+from i2vcli.validation import Names, OneOrMore
 
 
 class Preset(NamedTuple):
@@ -31,9 +30,11 @@ class InferSettings(RunSettings):
     end: Seconds | None = None
     fps: float | None = Field(None, ge=0.0001, le=10_000)
     detector: str | None = None
-    detector_options: dict[str, Any] = {}
+    detector_options: dict[str, object] = {}
     tracker: str = "flow"
-    tracker_options: dict[str, Any] = {}
+    tracker_options: dict[str, object] = {}
+    appearance: str = Field("colour", description="The embedder by which objects are known again.")
+    fact_options: dict[str, dict[str, object]] = {}
     classes: Names | None = None
     model: Path | None = None
     reasoner: Names = Field(["rules"], min_length=1)

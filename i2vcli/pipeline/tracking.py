@@ -1,88 +1,90 @@
-"""One video through the tracker, from its start or from where an earlier run stopped."""
+"""One video through perception and the tracker, from its start or from a checkpoint."""
 
 import logging
 import math
-from collections.abc import Iterator
-from itertools import chain
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
-import numpy as np
-
-from i2vcli import backends
-from i2vcli.documents import key_name
-from i2vcli.graph.camera import STILL
+from i2vcli import registry
+from i2vcli.backends import Detector, Embedder, Tracker
+from i2vcli.config import checked
 from i2vcli.graph.model import Track, VideoInfo
-from i2vcli.pipeline.bookmark import Bookmark
+from i2vcli.perception.checkpoints import CheckpointFile
+from i2vcli.perception.detection import DetectorRunner
+from i2vcli.perception.schedule import Schedule
+from i2vcli.perception.segments import segments
+from i2vcli.perception.tracking import Tracking, follow_background
 from i2vcli.pipeline.settings import PRESETS, InferSettings
 from i2vcli.progress import progress
-
-if TYPE_CHECKING:
-    from i2vcli.video.decode import Video
-    from i2vcli.video.frame import Frame
+from i2vcli.validation import key_name
+from i2vcli.video.decode import Video
+from i2vcli.video.frame import Frame
 
 log = logging.getLogger("i2v")
 
 
-def _frames(
-    video: "Video", start_s: float, end_s: float, bookmark: Bookmark | None
-) -> Iterator["Frame"]:
-    if bookmark and bookmark.state:
-        frames = video.frames(float(bookmark.state["seconds"]), end_s)
-        if (first := next(frames)).index == bookmark.state["index"]:
-            log.info(f"{video.path}: going on from {first.seconds:.1f} s.")
-            video.damaged |= bool(bookmark.state["damaged"])
-            return chain([first], frames)
-        bookmark.state = {}  # Its clock jumps, so the place cannot be found again.
-    return video.frames(start_s, end_s)
-
-
-def track_video(
-    video: "Video",
-    detector: backends.Detector,
+def build_tracking(
+    detector: Detector,
     settings: InferSettings,
-    bookmark: Bookmark | None = None,
-) -> tuple[VideoInfo, list[Track]]:
+    odds: float = 1.0,
+    classes: Sequence[int] | None = None,
+) -> tuple[DetectorRunner, Tracker]:
+    """For one video. `tracker_options` holds the schedule's keys as well as the tracker's own."""
     preset = PRESETS[settings.preset]
+    options = {key_name(key): value for key, value in settings.tracker_options.items()}
     # Whoever names a gap or a size gets it, and the preset's budget must not stretch or shrink it.
-    exact = {"gap_s", "size"} & set(
-        map(key_name, settings.tracker_options | settings.detector_options)
-    )
-    tracker: Any = backends.create(
-        "trackers",
-        settings.tracker,
-        settings.tracker_options,
-        gap_s=preset.gap_s,
-        budget=None if exact else preset.budget,
-        every=settings.every,
-    )
-    bookmark = bookmark if getattr(tracker, "resumes", False) else None
-    end_s = settings.end or math.inf
-    length_s = min(end_s, video.stated_s) - settings.start
-    frames = _frames(video, settings.start, end_s, bookmark)
+    exact = "gap_s" in options or "size" in map(key_name, settings.detector_options)
+    values: dict[str, object] = {"gap_s": preset.gap_s, "every": settings.every}
+    values["budget"] = None if exact else preset.budget
+    values |= {key: options.pop(key) for key in Schedule.model_fields if key in options}
+    embedder = registry.create(Embedder, settings.appearance)
+    runner = DetectorRunner(detector, embedder, checked(Schedule, values), odds, classes)
+    return runner, registry.create(Tracker, settings.tracker, options)
+
+
+def _with_progress(
+    video: Video, frames: Iterable[Frame], settings: InferSettings
+) -> Iterator[Frame]:
+    length_s = min(settings.end or math.inf, video.stated_s) - settings.start
     with progress(video.path.name, length_s if length_s > 0 else None) as done:
+        for frame in frames:
+            done(frame.seconds - settings.start)
+            yield frame
 
-        def shown() -> Iterator["Frame"]:
-            for frame in frames:
-                done(frame.seconds - settings.start)
-                yield frame
 
-        tracking = tracker.track(shown(), detector, **({"bookmark": bookmark} if bookmark else {}))
-    if bookmark:
-        bookmark.remove()
-    info = video.info()
-    if bookmark and bookmark.state:
-        first = int(np.searchsorted(info.frame_times(), settings.start - 1e-6))
-        info.analysed = (first, info.analysed[1])
-    info.cuts = tracking.cuts
-    if tracking.camera is not None:
-        info.camera = np.tile(STILL, (info.frames, 1))
-        # Rounded as the file is, so that rules give the same on the saved graph.
-        shifts, turns = tracking.camera[:, :2].round(2), tracking.camera[:, 2:].round(5)
-        info.camera[slice(*info.analysed)] = np.hstack([shifts, turns])
+def _described(video: Video, tracking: Tracking) -> VideoInfo:
+    info = tracking.added_to(video.info())
     if info.damaged:
         stated = f" of a stated {video.stated_s:.1f} s" if video.stated_s else ""
         log.warning(
             f"{video.path}: damaged or cut off. The graph covers the {info.frames} frames "
             f"that decode, {info.frame_times()[-1]:.1f} s{stated}."
         )
-    return info, tracking.objects
+    return info
+
+
+def track_video(
+    video: Video, detector: Detector, settings: InferSettings, fingerprint: str
+) -> tuple[VideoInfo, list[Track]]:
+    runner, tracker = build_tracking(detector, settings)
+    file, tracking, end_s = CheckpointFile(fingerprint), Tracking(), settings.end or math.inf
+    resumed = file.load()
+    frames = video.frames(resumed.seconds if resumed else settings.start, end_s)
+    if resumed:
+        log.info(f"{video.path}: going on from {resumed.seconds:.1f} s.")
+        tracker.restore(resumed.tracker)
+        tracking, video.damaged = resumed.tracking(), resumed.damaged
+    usual_change = resumed.usual_change if resumed else 0.0
+    parts = segments(_with_progress(video, frames, settings), runner, usual_change)
+    # A resumed run opens on a keyframe that the tracker already has.
+    for segment, keyframe in islice(parts, 1 if resumed else 0, None):
+        tracking.add(segment, tracker)
+        file.save_if_due(keyframe, tracking, tracker, damaged=video.damaged)
+    file.remove()
+    return _described(video, tracking), tracking.finish(tracker)
+
+
+def describe_video(video: Video, given: list[Track], settings: InferSettings) -> VideoInfo:
+    """The video of given tracks, with its cuts and its camera's motion."""
+    frames = video.frames(settings.start, settings.end or math.inf)
+    return _described(video, follow_background(_with_progress(video, frames, settings), given))

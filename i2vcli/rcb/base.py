@@ -3,25 +3,18 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
-from i2vcli import backends
-from i2vcli.documents import Document, Place
-from i2vcli.facts.builtin import OBJECT_FACTS, PAIR_FACTS
+from i2vcli.documents import Document
+from i2vcli.facts.catalogue import Catalogue
 from i2vcli.facts.measures import PAIR_MEASURES
-from i2vcli.facts.zones import ZONE_FACTS
+from i2vcli.facts.provider import FactInfo
 from i2vcli.names import canonical
 from i2vcli.rcb.model import Condition, Rule
+from i2vcli.validation import Place
 from i2vcli.vocabulary import own_label
-
-BUILT_IN = frozenset({*OBJECT_FACTS, *PAIR_FACTS, *ZONE_FACTS})
-LEARNED = "learned."
-
-
-def plugin_facts() -> dict[str, str]:
-    return {canonical(name): name for name in backends.installed("facts")}
 
 
 @dataclass(eq=False)
-class Entry:
+class CompiledRule:
     """A rule, where it was written, and what follows from the rules that it uses."""
 
     rule: Rule
@@ -31,6 +24,7 @@ class Entry:
     shipped: bool
     on_pairs: bool = False
     zoned: bool = False
+    swaps: bool = False  # Whether a condition in it looks at the pair from the other side.
 
     def where(self, place: Place = ()) -> str:
         return self.document.where(self.place + place)
@@ -38,29 +32,33 @@ class Entry:
 
 @dataclass
 class RuleBase:
-    entries: dict[str, Entry] = field(default_factory=dict)
+    facts: Catalogue
+    entries: dict[str, CompiledRule] = field(default_factory=dict)
     groups: dict[str, set[str]] = field(default_factory=dict)
     zones: dict[str, list[tuple[float, float]]] = field(default_factory=dict)
     aliases: dict[str, str] = field(default_factory=dict)
     # For each predicate, its rules. It is empty where all of them are switched off.
-    inferring: dict[str, list[Entry]] = field(default_factory=dict)
-    learned_uses: dict[str, list[Entry]] = field(default_factory=dict)  # By the predicate.
+    inferring: dict[str, list[CompiledRule]] = field(default_factory=dict)
+    users: dict[str, list[CompiledRule]] = field(default_factory=dict)  # Of each provided fact.
     _kinds: dict[str, set[str]] = field(default_factory=dict)
 
+    def is_reserved(self, name: str) -> bool:
+        return bool((info := self.facts.info(name)) and info.reserved)
+
     def predicate(self, name: str) -> str:
-        return name if name in BUILT_IN else self.aliases.get(name, name)
+        return name if self.is_reserved(name) else self.aliases.get(name, name)
 
-    def rules_for(self, name: str) -> list[Entry]:
-        """The rules behind a fact. A built-in fact keeps its meaning, whatever infers its name."""
-        return [] if name in BUILT_IN else self.inferring.get(self.predicate(name), [])
+    def rules_for(self, name: str) -> list[CompiledRule]:
+        """The rules behind a fact. A reserved fact keeps its meaning, whatever infers its name."""
+        return [] if self.is_reserved(name) else self.inferring.get(self.predicate(name), [])
 
-    def plugin_for(self, name: str) -> str | None:
-        """A plugin never takes over a name that already means something."""
-        taken = name in BUILT_IN or self.predicate(name) in self.inferring
-        return None if taken else plugin_facts().get(name)
+    def provided(self, name: str) -> FactInfo | None:
+        """What a provider says of this fact, unless rules have given the name a meaning."""
+        inferred = not self.is_reserved(name) and self.predicate(name) in self.inferring
+        return None if inferred else self.facts.info(name)
 
     def fact_names(self) -> set[str]:
-        return {*BUILT_IN, *self.inferring, *self.aliases, *plugin_facts()}
+        return {*self.facts.names(), *self.inferring, *self.aliases}
 
     def needs_pair(self, leaf: Condition) -> bool:
         role, name = leaf.role_and_name
@@ -71,16 +69,16 @@ class RuleBase:
     def is_about_pairs(self, name: str, measure: bool = False) -> bool:
         if measure:
             return name in PAIR_MEASURES
-        if name in PAIR_FACTS or name.startswith(LEARNED):
-            return True
-        if plugin := self.plugin_for(name):
-            return bool(backends.backend_class("facts", plugin).about_pairs)
+        if info := self.provided(name):
+            return info.about_pairs
         return any(entry.on_pairs for entry in self.rules_for(name))
 
     def is_zoned(self, name: str) -> bool:
-        return name in ZONE_FACTS or any(entry.zoned for entry in self.rules_for(name))
+        if info := self.provided(name):
+            return info.zoned
+        return any(entry.zoned for entry in self.rules_for(name))
 
-    def zones_of(self, entry: Entry) -> list[str | None]:
+    def zones_of(self, entry: CompiledRule) -> list[str | None]:
         """A rule that speaks of a zone without naming one holds for each zone."""
         if entry.rule.zone:
             return [entry.rule.zone]
@@ -109,11 +107,11 @@ class RuleBase:
         fits = not allowed or any(name in kinds or own_label(name) in kinds for name in allowed)
         return fits and not any(name in kinds or own_label(name) in kinds for name in barred)
 
-    def shown(self, all_relations: bool) -> list[Entry]:
+    def shown(self, all_relations: bool) -> list[CompiledRule]:
         levels = ("always", "ranked") if all_relations else ("always",)
         return [entry for entry in self.entries.values() if entry.rule.show in levels]
 
-    def unmet_labels(self, labels: Collection[str]) -> Iterator[tuple[Entry, str, str]]:
+    def unmet_labels(self, labels: Collection[str]) -> Iterator[tuple[CompiledRule, str, str]]:
         """The user's rules, with a role and a name in it that none of these labels can fill."""
         for entry in self.entries.values():
             for role in () if entry.shipped else ("subject", "object"):

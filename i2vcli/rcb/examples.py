@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from i2vcli.boxes import interpolated
 from i2vcli.facts.objects import Objects
 from i2vcli.facts.pairs import Pairs
-from i2vcli.graph.boxes import interpolated
 from i2vcli.graph.model import SceneGraph, Track, VideoInfo
-from i2vcli.rcb.base import Entry, RuleBase
-from i2vcli.rcb.matching import Learned, Matcher
+from i2vcli.rcb.base import CompiledRule, RuleBase
+from i2vcli.rcb.matching import Matcher
 from i2vcli.rcb.model import Actor, Example
 
 STAGE, PIXELS_PER_UNIT, FPS = (16, 9), 100, 20
@@ -39,9 +39,7 @@ def staged(actors: Iterable[Actor], lasts_s: float) -> SceneGraph:
     return SceneGraph(video=video, objects=tracks)
 
 
-def _judged(
-    entry: Entry, example: Example, base: RuleBase, learned: Learned | None
-) -> tuple[bool, str]:
+def _outcome(entry: CompiledRule, example: Example, base: RuleBase) -> tuple[bool, str]:
     if entry.on_pairs != (example.object is not None):
         return (
             False,
@@ -57,12 +55,12 @@ def _judged(
     objects = Objects(
         staged(filter(None, (example.subject, example.object)), example.lasts), from_footage=False
     )
-    matcher = Matcher(base, objects, learned)
+    matcher = Matcher.of(base, objects)
     if entry.on_pairs:
         matcher = matcher.for_pairs(Pairs(objects, np.array([0]), np.array([1])))
     score = 0.0
     if found := matcher.match(entry, zone):
-        counts = (matcher.cells.row[found.spans.starts] == 0) | entry.rule.symmetric
+        counts = (matcher.timelines.row[found.spans.starts] == 0) | entry.rule.symmetric
         score = found.weakest[counts].max(initial=0)
     expected = f"{'at least' if example.fires else 'under'} {example.score:g}"
     return (
@@ -70,16 +68,14 @@ def _judged(
     ) == example.fires, f"scores {score:.2f}, and should score {expected}"
 
 
-def run_examples(
-    base: RuleBase, entries: Iterable[Entry], learned: Learned | None = None
-) -> Iterator[Verdict]:
+def run_examples(base: RuleBase, entries: Iterable[CompiledRule]) -> Iterator[Verdict]:
     unused: dict[tuple[int, object, int], Verdict | None] = {}
     for entry in entries:
         for index, example in enumerate(entry.rule.examples):
             where, key = entry.where(("examples", index)), (id(entry.document), entry.place, index)
             if example.infer in (None, entry.rule.infer):
                 unused[key] = None
-                yield Verdict(where, entry.name, *_judged(entry, example, base, learned))
+                yield Verdict(where, entry.name, *_outcome(entry, example, base))
             elif not entry.shipped:
                 fault = f'no rule of this family infers "{example.infer}"'
                 unused.setdefault(key, Verdict(where, entry.name, False, fault))

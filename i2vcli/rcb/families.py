@@ -3,15 +3,14 @@
 import math
 import re
 from itertools import product
-from typing import Any
 
-from i2vcli.documents import key_name
+from i2vcli.validation import Parsed, key_name
 
 MAX_MEMBERS = 2_000
 _VARIABLE = re.compile(r"\$(\w+)")
 
 
-def members(rule: Any) -> list[Any]:
+def members(rule: Parsed) -> list[object]:
     """One rule for each combination of values. A value that is a mapping sets several names."""
     key = next((k for k in rule if key_name(k) == "each"), None) if isinstance(rule, dict) else None
     if key is None:
@@ -24,14 +23,14 @@ def members(rule: Any) -> list[Any]:
     template = {other: value for other, value in rule.items() if other != key}
     family = []
     for picks in product(*choices.values()):
-        values: dict[str, Any] = {}
+        values: dict[str, object] = {}
         for name, pick in zip(choices, picks, strict=True):
             values |= pick if isinstance(pick, dict) else {name: pick}
         family.append(_filled(template, {name.lower(): value for name, value in values.items()}))
     return family
 
 
-def _filled(part: Any, values: dict[str, Any]) -> Any:
+def _filled(part: object, values: dict[str, object]) -> object:
     if isinstance(part, dict):
         return {key: _filled(value, values) for key, value in part.items()}
     if isinstance(part, list):
@@ -39,7 +38,7 @@ def _filled(part: Any, values: dict[str, Any]) -> Any:
     if not isinstance(part, str) or "$" not in part:
         return part
 
-    def value_of(variable: re.Match[str]) -> Any:
+    def value_of(variable: re.Match[str]) -> object:
         if variable[1].lower() not in values:
             raise ValueError(
                 f'"{variable[0]}" is not set by "each", which sets {", ".join(values)}.'

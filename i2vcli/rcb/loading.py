@@ -2,22 +2,22 @@
 
 import logging
 from collections.abc import Collection, Iterator, Sequence
-from difflib import get_close_matches
 from functools import cache, partial
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
-from typing import Any
 
 from pydantic import ValidationError
 
-from i2vcli.documents import Document, Place, faults_of, key_name, read_yaml
+from i2vcli.documents import Document, read_yaml
 from i2vcli.errors import I2VError, suggest
+from i2vcli.facts.catalogue import Catalogue
 from i2vcli.facts.measures import OBJECT_MEASURES, PAIR_MEASURES
 from i2vcli.files import files_in
 from i2vcli.names import canonical
-from i2vcli.rcb.base import LEARNED, Entry, RuleBase
+from i2vcli.rcb.base import CompiledRule, RuleBase
 from i2vcli.rcb.families import members
 from i2vcli.rcb.model import Condition, Rule, RuleFile
+from i2vcli.validation import Model, Parsed, Place, faults_of, key_name
 from i2vcli.vocabulary import SHIPPED
 
 log = logging.getLogger("i2v")
@@ -29,27 +29,44 @@ MAX_FAULTS = 200
 _shipped_yaml = cache(partial(read_yaml, shipped=True))
 
 
-def load_rules(
-    paths: Sequence[Path] = (), learned: Collection[str] | None = None, made: Document | None = None
-) -> RuleBase:
-    """The shipped rules, then the user's. `learned` are the static model's predicates.
+def load_rules(paths: Sequence[Path] = (), facts: Catalogue | None = None) -> RuleBase:
+    """The shipped rules, then the user's, and then those that show what a model has learned.
 
-    `made` holds rules that no one wrote: those that show what a user's model learned.
+    Without `facts`, the model that the rules will be used with is not known, and is not asked.
     """
-    loader = _Loader(learned)
+    loader = _Loader(facts or Catalogue(), asks_models=facts is not None)
     for file in files_in(SHIPPED, SUFFIXES):
         loader.add(_shipped_yaml(file), shipped=True)
-    if made:
-        loader.add(made, shipped=True)
     for file in rule_files(paths):
         try:
             loader.add(read_yaml(file), shipped=False)
         except I2VError as error:
             loader.faults[str(error)] = None
     loader.resolve()
+    for entry in loader.base.entries.values():
+        loader.check(entry)
+    if facts and (learned := _learned_rules(loader.base)):
+        loader.add(Document(Path("model"), {"rules": learned}), shipped=True)
+        loader.resolve()
     if loader.faults:
         raise I2VError("\n".join(loader.faults))
     return loader.base
+
+
+def _learned_rules(base: RuleBase) -> list[dict[str, str]]:
+    """What a model says goes into the graph, unless a rule already weighs it."""
+
+    def means_something_else(predicate: str) -> bool:
+        """VRD's `walk` is about a pair, and ours is a gait that other rules are built on."""
+        entries = base.rules_for(predicate)
+        return bool(entries) and not any(e.on_pairs and e.rule.show != "never" for e in entries)
+
+    return [
+        {"infer": predicate, "while": fact, "show": show}
+        for provider in base.facts.with_models()
+        for fact, (predicate, show) in provider.predicates().items()
+        if fact not in base.users and not means_something_else(predicate)
+    ]
 
 
 def rule_files(paths: Sequence[Path]) -> Iterator[Path]:
@@ -61,9 +78,8 @@ def rule_files(paths: Sequence[Path]) -> Iterator[Path]:
 
 
 class _Loader:
-    def __init__(self, learned: Collection[str] | None) -> None:
-        self.base = RuleBase()
-        self.learned = learned
+    def __init__(self, facts: Catalogue, *, asks_models: bool) -> None:
+        self.base, self.asks_models = RuleBase(facts), asks_models
         self.faults: dict[str, None] = {}  # In order, and a family's mistake only once.
         self.names: set[str] = set()
         self.zone_names: set[str] = set()
@@ -73,7 +89,9 @@ class _Loader:
         if len(self.faults) >= MAX_FAULTS:
             raise I2VError("\n".join([*self.faults, f"{where}: too many mistakes to list."]))
 
-    def valid(self, model: Any, data: Any, document: Document, place: Place) -> Any:
+    def valid(
+        self, model: type[Model], data: object, document: Document, place: Place
+    ) -> Model | None:
         try:
             return model.model_validate(data)
         except ValidationError as error:
@@ -108,21 +126,21 @@ class _Loader:
                 raise I2VError(f"{document.where(place)}: over the limit of {MAX_RULES:,} rules.")
             for member in family:
                 if rule := self.valid(Rule, member, document, place):
-                    self.enter(Entry(rule, self.name_for(rule), document, place, shipped))
+                    self.enter(CompiledRule(rule, self.name_for(rule), document, place, shipped))
                 elif isinstance(member, dict):
                     self.salvage(member, document, place)
 
-    def salvage(self, broken: dict[str, Any], document: Document, place: Place) -> None:
+    def salvage(self, broken: dict[str, Parsed], document: Document, place: Place) -> None:
         """Keep what is sound in a broken rule, so that its unknown facts are listed as well."""
         keys = {key_name(key): value for key, value in broken.items()}
         if not isinstance(keys.get("infer"), str) or not canonical(keys["infer"]):
             return
-        sound: dict[str, Any] = {}
+        sound: dict[str, Parsed] = {}
         for key in ("sequence", "while"):
             listed = keys.get(key) or []
             sound[key] = [_or_blank(c) for c in (listed if isinstance(listed, list) else [listed])]
         rule = Rule.model_construct(infer=canonical(keys["infer"]), **sound)
-        self.enter(Entry(rule, self.name_for(rule), document, place, shipped=False))
+        self.enter(CompiledRule(rule, self.name_for(rule), document, place, shipped=False))
 
     def name_for(self, rule: Rule) -> str:
         if rule.name:
@@ -132,7 +150,7 @@ class _Loader:
             name = f"{rule.infer} {(number := number + 1)}"
         return name
 
-    def enter(self, entry: Entry) -> None:
+    def enter(self, entry: CompiledRule) -> None:
         rule = entry.rule
         self.names.add(canonical(entry.name))
         self.base.entries[canonical(entry.name)] = entry
@@ -149,7 +167,9 @@ class _Loader:
                 max_gap=rule.max_gap,
                 show="never" if rule.show == "never" else "ranked",
             )
-            self.enter(Entry(inverse, rule.inverse, entry.document, entry.place, entry.shipped))
+            self.enter(
+                CompiledRule(inverse, rule.inverse, entry.document, entry.place, entry.shipped)
+            )
 
     def disable(self, name: str, where: str) -> None:
         base = self.base
@@ -162,6 +182,7 @@ class _Loader:
 
     def resolve(self) -> None:
         base = self.base
+        base.inferring, base.users = {name: [] for name in base.inferring}, {}
         for entry in base.entries.values():
             if (predicate := base.predicate(entry.rule.infer)) != entry.rule.infer:
                 entry.rule = entry.rule.model_copy(update={"infer": predicate})
@@ -179,11 +200,11 @@ class _Loader:
         try:
             order = list(TopologicalSorter(uses).static_order())
         except CycleError as error:
-            cycle: list[Entry] = error.args[1][::-1]
+            cycle: list[CompiledRule] = error.args[1][::-1]
             culprit = next((entry for entry in cycle if not entry.shipped), cycle[0])
             chain = " → ".join(entry.name for entry in cycle[:20])
             self.fault(culprit.where(), f"rules build on each other: {chain}. Break the cycle.")
-        depths: dict[Entry, int] = {}
+        depths: dict[CompiledRule, int] = {}
         for entry in order:
             below = max((depths.get(used, 0) for used in uses[entry]), default=0)
             depths[entry] = below + max((len(at) for at, _ in entry.rule.leaves()), default=0)
@@ -193,10 +214,12 @@ class _Loader:
             entry.on_pairs = bool(rule.object or rule.symmetric or rule.inverse)
             entry.on_pairs |= any(map(base.needs_pair, leaves))
             entry.zoned = any(base.is_zoned(leaf.role_and_name[1]) for leaf in leaves)
-        for entry in base.entries.values():
-            self.check(entry)
+            entry.swaps = any(part.swaps for part in (*rule.sequence, *rule.while_))
+            for name in {leaf.role_and_name[1] for leaf in leaves if not leaf.measure}:
+                if base.provided(name):
+                    base.users.setdefault(name, []).append(entry)
 
-    def check(self, entry: Entry) -> None:
+    def check(self, entry: CompiledRule) -> None:
         base, rule = self.base, entry.rule
         facts = base.fact_names()
 
@@ -209,9 +232,9 @@ class _Loader:
             role, name = leaf.role_and_name
             if leaf.measure and name not in OBJECT_MEASURES and name not in PAIR_MEASURES:
                 unknown(place, "measure", name, [*OBJECT_MEASURES, *PAIR_MEASURES])
-            elif not leaf.measure and name.startswith(LEARNED):
-                self.check_learned(entry, place, name.removeprefix(LEARNED))
-            elif not leaf.measure and name not in facts:
+            elif not leaf.measure and base.provided(name) and base.facts.has_model(name):
+                self.take_advice(entry, place, name)
+            elif not (leaf.measure or name in facts or base.provided(name)):
                 prefixed = [f"{who}.{fact}" for who in ("subject", "object") for fact in facts]
                 unknown(place, "fact", name, prefixed if "." in name else facts)
             elif role and base.is_about_pairs(name, bool(leaf.measure)):
@@ -226,19 +249,17 @@ class _Loader:
         elif entry.zoned and not (self.zone_names or entry.shipped):
             self.fault(entry.where(), 'the rule needs a zone. Add one under "zones:".')
 
-    def check_learned(self, entry: Entry, place: Place, predicate: str) -> None:
-        """A word that is new to the model can be scored, but a near miss is a slip of the pen."""
-        self.base.learned_uses.setdefault(predicate, []).append(entry)
-        if entry.shipped or self.learned is None or predicate in self.learned:
-            return
-        cause = f'the relation model was not trained on "{predicate}"'
-        if near := get_close_matches(predicate, self.learned, n=1, cutoff=0.75):
-            self.fault(entry.where(place), f'{cause}. Did you mean "{LEARNED}{near[0]}"?')
-        else:
-            log.warning(f"{entry.where(place)}: {cause}, and scores it from the word alone.")
+    def take_advice(self, entry: CompiledRule, place: Place, fact: str) -> None:
+        is_asked = self.asks_models and not entry.shipped
+        if is_asked and (advice := self.base.facts.provider(fact).advice(fact)):
+            level, message = advice
+            if level == "error":
+                self.fault(entry.where(place), message)
+            else:
+                log.warning(f"{entry.where(place)}: {message}")
 
 
-def _or_blank(written: Any) -> Condition:
+def _or_blank(written: object) -> Condition:
     try:
         return Condition.model_validate(written)
     except ValidationError:

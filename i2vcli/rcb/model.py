@@ -2,35 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
-from i2vcli.documents import OneOrMore, Strict
 from i2vcli.durations import Seconds
-from i2vcli.names import Name
+from i2vcli.names import Name, split_role
+from i2vcli.validation import Names, OneOrMore, Parsed, Strict
 
 MAX_STEPS = 12
 MAX_CORNERS = 500
 Fraction = Annotated[float, Field(ge=0, le=1)]
 _FORMS = ("fact", "all", "any", "not_", "product", "measure", "anyone", "score")
-
-
-def _split_commas(names: Any) -> Any:
-    return names.split(",") if isinstance(names, str) else names
-
-
-Names = Annotated[list[Name], BeforeValidator(_split_commas)]
-
-
-def split_role(name: str) -> tuple[str | None, str]:
-    """`subject.moving` is (`subject`, `moving`)."""
-    role, dot, rest = name.partition(".")
-    return (
-        (role.strip(), rest.strip())
-        if dot and role.strip() in ("subject", "object")
-        else (None, name)
-    )
 
 
 class Condition(Strict):
@@ -53,7 +36,7 @@ class Condition(Strict):
     weight: Fraction = 1.0
 
     @classmethod
-    def spelled_out(cls, value: Any) -> Any:
+    def spelled_out(cls, value: object) -> object:
         if isinstance(value, int | float | str):
             return {"score" if re.fullmatch(r"-?[\d.]+", str(value)) else "fact": value}
         return {"all": value} if isinstance(value, list) else value
@@ -81,6 +64,11 @@ class Condition(Strict):
         for key in ("all", "any", "product"):
             for index, part in enumerate(getattr(self, key) or ()):
                 yield from part.leaves((*place, key, index))
+
+    @property
+    def swaps(self) -> bool:
+        inner = self.all or self.any or self.product or ([self.not_] if self.not_ else [])
+        return self.swap or any(part.swaps for part in inner)
 
     def __str__(self) -> str:
         if self.measure:
@@ -155,7 +143,7 @@ class Rule(Strict):
     examples: OneOrMore[Example] = []
     support: int | None = Field(None, ge=0, description="Of a mined rule: how often it was seen.")
     confidence: Fraction | None = None
-    each: dict[str, list[Any]] | None = Field(
+    each: dict[str, list[Parsed]] | None = Field(
         None, description="Makes one rule for each combination of values, put in for $name."
     )
 

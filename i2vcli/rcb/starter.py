@@ -5,7 +5,7 @@ from pathlib import Path
 from i2vcli.errors import UsageError
 from i2vcli.files import read_text
 from i2vcli.ownership import Origin, OutputGuard
-from i2vcli.schemas import rule_schema, schema_text
+from i2vcli.rcb.schema import rule_schema, schema_text
 
 
 def write_starter(path: Path, *, force: bool = False) -> None:

@@ -9,7 +9,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
@@ -44,14 +43,14 @@ class Stage:
     model: nn.Module
     optimiser: Optimizer
     # It runs ahead in other threads, so it must draw on nothing random but its argument.
-    batch: Callable[[np.random.Generator], Any]
+    batch: Callable[[np.random.Generator], object]
     steps: int
     rate: Callable[[int, int], float] = cosine_rate
     after_step: Callable[[], None] = lambda: None
     max_gradient: float = 10.0
     mixed_precision: bool = False  # Where the hardware computes in bf16.
 
-    def losses(self, model: nn.Module, batch: Any, device: torch.device) -> dict[str, Tensor]:
+    def losses(self, model: nn.Module, batch: object, device: torch.device) -> dict[str, Tensor]:
         """`model` is the stage's own, or its wrapper for several processes."""
         # Not fp16: skipping its overflows would hide a loss that is truly not finite.
         # Not accelerate's setting, which is fixed for the life of a process.
@@ -80,10 +79,10 @@ def _accelerator(device: str) -> Accelerator:
 
 def _batches(
     stage: Stage, done: int, seed: int, accelerator: Accelerator
-) -> Iterator[tuple[int, Any]]:
+) -> Iterator[tuple[int, object]]:
     """Every step is seeded by its number, so a resumed run needs no stored random state."""
 
-    def load(step: int) -> tuple[int, Any]:
+    def load(step: int) -> tuple[int, object]:
         random = np.random.default_rng([seed, step, accelerator.process_index])
         return int(random.integers(2**63)), stage.batch(random)
 

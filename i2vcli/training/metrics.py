@@ -2,9 +2,11 @@
 
 import json
 from pathlib import Path
-from typing import Any
+
+from matplotlib.figure import Figure
 
 from i2vcli.files import read_text, replacing, write_text
+from i2vcli.validation import Parsed
 
 
 class Metrics:
@@ -13,9 +15,7 @@ class Metrics:
         self.folder, self.stage = folder, stage
         path = folder / "metrics.jsonl"
         rows = map(json.loads, read_text(path).splitlines()) if path.exists() else []
-        self.rows: list[dict[str, Any]] = [
-            r for r in rows if r["stage"] != stage or r["step"] <= done
-        ]
+        self.rows: list[Parsed] = [r for r in rows if r["stage"] != stage or r["step"] <= done]
 
     def add(self, step: int, losses: dict[str, float]) -> None:
         self.rows.append({"stage": self.stage, "step": step, "losses": losses})
@@ -24,8 +24,6 @@ class Metrics:
         write_text(self.folder / "metrics.jsonl", "".join(f"{json.dumps(r)}\n" for r in self.rows))
 
     def plot(self) -> None:
-        from matplotlib.figure import Figure
-
         rows = [row for row in self.rows if row["stage"] == self.stage]
         figure = Figure(figsize=(7, 4), layout="tight")
         axes = figure.subplots()
@@ -36,6 +34,6 @@ class Metrics:
         save_figure(figure, self.folder / f"{self.stage}-loss.png")
 
 
-def save_figure(figure: Any, path: Path) -> None:
+def save_figure(figure: Figure, path: Path) -> None:
     with replacing(path) as scratch:
         figure.savefig(scratch, format="png")

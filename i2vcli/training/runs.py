@@ -2,14 +2,14 @@
 
 import io
 import json
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from ruamel.yaml import YAML
 from safetensors import SafetensorError, safe_open
 
-from i2vcli.config import Settings, absolute_paths, checked, load_settings
+from i2vcli.config import RunSettings, Settings, absolute_paths, checked, load_settings
 from i2vcli.documents import read_yaml
 from i2vcli.errors import UsageError
 from i2vcli.files import write_text
@@ -31,7 +31,7 @@ def settle_run(
     command: str,
     folder: Path,
     config: str | Path | None,
-    flags: dict[str, Any],
+    flags: Mapping[str, object],
 ) -> Settings:
     """The settings of a new run, or those stored in a run that is taken up again."""
     given = load_settings(model, command, Path(config) if config else None, flags)
@@ -60,11 +60,11 @@ def check_steps(folder: Path, stage: str, steps: int) -> None:
             raise UsageError(f"{folder}: has already run {done} steps. Ask for as many, or more.")
 
 
-def store_config(settings: Any, folder: Path) -> None:
+def store_config(settings: RunSettings, folder: Path) -> None:
     text = io.StringIO()
     YAML().dump({"version": 1} | settings.model_dump(mode="json"), text)
     write_text(folder / CONFIG, text.getvalue())
 
 
-def store_report(report: dict[str, Any], folder: Path) -> None:
+def store_report(report: Mapping[str, object], folder: Path) -> None:
     write_text(folder / "report.json", json.dumps(report, indent=1, ensure_ascii=False) + "\n")

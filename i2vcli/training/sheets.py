@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
+from i2vcli.boxes import Array
 from i2vcli.datasets.pixels import encoded, resized
 from i2vcli.files import write_bytes
-from i2vcli.graph.boxes import Array
 from i2vcli.video.render import draw_tag
 
 HEIGHT = 360

@@ -10,7 +10,7 @@ from av.bitstream import BitStreamFilterContext
 from av.container import OutputContainer
 from av.video.reformatter import ColorPrimaries, ColorRange, Colorspace, ColorTrc, VideoReformatter
 
-from i2vcli.graph.boxes import Array
+from i2vcli.boxes import Array
 from i2vcli.graph.model import VideoInfo
 from i2vcli.progress import progress
 from i2vcli.video.container import open_stream

@@ -1,14 +1,17 @@
 """One decoded picture, turned and stretched as a player shows it."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
-import cv2
 import numpy as np
-from av import VideoFrame
-from av.video.reformatter import VideoReformatter
 
-from i2vcli.graph.boxes import Array
+from i2vcli.boxes import Array
+
+if TYPE_CHECKING:  # Commands that read no video start faster without the codecs.
+    from av import VideoFrame
+    from av.video.reformatter import VideoReformatter
 
 Size = tuple[int, int]  # Width, height.
 # FFmpeg's numbers for colour matrices. Its scaler refuses the others, so the nearest stands in.
@@ -44,6 +47,8 @@ class Orientation:
         return cls(True, c < 0, b < 0) if abs(b) > abs(a) else cls(False, a < 0, d < 0)
 
     def apply(self, pixels: Array) -> Array:
+        import cv2
+
         pixels = cv2.transpose(pixels) if self.transposed else pixels
         pixels = cv2.flip(pixels, 1) if self.flip_x else pixels
         return cv2.flip(pixels, 0) if self.flip_y else np.ascontiguousarray(pixels)
@@ -67,11 +72,15 @@ class Frame:
     @classmethod
     def of(cls, pixels: Array) -> Self:
         """A still picture, from (height, width, 3) bytes."""
+        from av import VideoFrame
+
         picture = VideoFrame.from_ndarray(np.ascontiguousarray(pixels), "rgb24")
         return cls(0, 0.0, (picture.width, picture.height), picture, Orientation())
 
     def rgb(self, size: Size | None = None) -> Array:
         """(height, width, 3) bytes."""
+        from av.video.reformatter import VideoReformatter
+
         return self._pixels("rgb24", size or self.size, VideoReformatter())
 
     def grey(self, size: Size, scaler: VideoReformatter) -> Array:

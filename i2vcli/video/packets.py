@@ -11,8 +11,8 @@ import av
 import numpy as np
 from av import VideoFrame
 
+from i2vcli.boxes import Array
 from i2vcli.files import file_stamps
-from i2vcli.graph.boxes import Array
 from i2vcli.video.container import demuxed, open_stream
 
 # Whole files end this near their stated length; less would call some of them damaged.

@@ -1,10 +1,13 @@
 """Whether a file is still the video that a graph was made from."""
 
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from i2vcli.digests import has_content
 from i2vcli.errors import I2VError
 from i2vcli.graph.model import VideoInfo
+from i2vcli.video.crops import FrameReader
+from i2vcli.video.frame import Frame
 
 LENGTH_WITHIN_S = 1.0  # A container's stated length includes its sound, and is rounded.
 
@@ -45,3 +48,16 @@ def with_video(info: VideoInfo, path: Path) -> VideoInfo:
             "Give that video, or make a new graph."
         )
     return moved.model_copy(update={"digest": None})
+
+
+def frame_reader(info: VideoInfo) -> FrameReader | None:
+    """Reads chosen frames of the graph's video, if that is still there."""
+
+    def read(numbers: Sequence[int]) -> Iterator[Frame]:
+        from i2vcli.video.decode import Video
+
+        wanted = set(numbers)
+        frames = Video(Path(info.path or "")).frames_of(info, numbers[0], numbers[-1] + 1)
+        return (frame for frame in frames if frame.index in wanted)
+
+    return None if video_fault(info) else read

@@ -6,7 +6,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from i2vcli.graph.boxes import Array, centres
+from i2vcli.boxes import Array, centres
 from i2vcli.graph.model import MAX_SIDE, SceneGraph
 from i2vcli.video.encode import encode_video
 

@@ -1,9 +1,34 @@
 """Models from the Hugging Face hub or a local folder."""
 
+import gzip
+import logging
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from i2vcli.errors import I2VError, first_line
+from i2vcli.backends import I2VError, first_line
+
+if TYPE_CHECKING:
+    from onnx import ModelProto
+
+log = logging.getLogger("i2v")
+GRAPHS = Path(__file__).with_name("graphs")
+WEIGHTS = "model.safetensors"
+# The models whose graphs ship with i2v, with the revision whose weights fit each.
+PINNED = {"facebook/detr-resnet-50": "1d5f47bd3bdd2c4bbfa585418ffe6da5028b4c0b"}
+MEGABYTES = {"facebook/detr-resnet-50": 167}
+
+
+def graph_file(name: str, part: str) -> Path:
+    return GRAPHS / f"{name.partition('/')[2]}.{part}.onnx.gz"
+
+
+def shipped_model(name: str, part: str) -> "ModelProto":
+    """A graph that ships with i2v, filled with the weights of the model's own file."""
+    from i2v_plugins.onnx_weights import with_weights
+
+    weights = model_folder(name, [WEIGHTS], PINNED[name]) / WEIGHTS
+    return with_weights(gzip.decompress(graph_file(name, part).read_bytes()), weights)
 
 
 def model_folder(name: str, files: Sequence[str], revision: str | None = None) -> Path:
@@ -26,6 +51,8 @@ def model_folder(name: str, files: Sequence[str], revision: str | None = None) -
             return folder
     except (OSError, ValueError):
         pass
+    if name in MEGABYTES:
+        log.info(f"Downloading {name}, once: {MEGABYTES[name]} MB.")
     try:
         return fetch(offline=False)
     except Exception as error:  # The hub passes on the errors of its HTTP library.

@@ -1,28 +1,53 @@
 """ONNX Runtime sessions on the CPU."""
 
+import logging
 import os
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
-import i2vcli  # noqa: F401 - switches ONNX Runtime's telemetry off before it is imported
+from i2vcli.backends import Array  # Importing i2vcli switches ONNX Runtime's telemetry off.
 
 
-def cpu_session(
-    model: Path | bytes, *, optimise: str = "ENABLE_ALL", save_to: Path | None = None
-) -> Any:
+class Session:
     """`optimise` names a level; `save_to` keeps the model as that level leaves it."""
-    import onnxruntime as ort
 
-    options = ort.SessionOptions()
-    options.log_severity_level = 4  # Faults arrive as exceptions.
-    options.graph_optimization_level = getattr(ort.GraphOptimizationLevel, f"ORT_{optimise}")
-    # Spinning between runs would take a core from decoding and optical flow.
-    options.add_session_config_entry("session.force_spinning_stop", "1")
-    if (threads := os.environ.get("OMP_NUM_THREADS", "")).isdecimal():  # Ray sets it for each job.
-        options.intra_op_num_threads = int(threads)
-    elif hasattr(os, "sched_getaffinity") and len(os.sched_getaffinity(0)) != os.cpu_count():
-        options.intra_op_num_threads = len(os.sched_getaffinity(0))
-    if save_to:
-        options.optimized_model_filepath = str(save_to)
-    source = model if isinstance(model, bytes) else str(model)
-    return ort.InferenceSession(source, options, providers=["CPUExecutionProvider"])
+    def __init__(
+        self, model: Path | bytes, *, optimise: str = "ENABLE_ALL", save_to: Path | None = None
+    ) -> None:
+        import onnxruntime as ort
+
+        options = ort.SessionOptions()
+        options.log_severity_level = 4  # Faults arrive as exceptions.
+        options.graph_optimization_level = getattr(ort.GraphOptimizationLevel, f"ORT_{optimise}")
+        # Spinning between runs would take a core from decoding and optical flow.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        if (threads := os.environ.get("OMP_NUM_THREADS", "")).isdecimal():  # Ray sets it.
+            options.intra_op_num_threads = int(threads)
+        elif sys.platform == "linux" and len(os.sched_getaffinity(0)) != os.cpu_count():
+            options.intra_op_num_threads = len(os.sched_getaffinity(0))
+        if save_to:
+            options.optimized_model_filepath = str(save_to)
+        source = model if isinstance(model, bytes) else str(model)
+        self._session = ort.InferenceSession(source, options, providers=["CPUExecutionProvider"])
+        self.inputs = self._session.get_inputs()
+        self.metadata: dict[str, str] = self._session.get_modelmeta().custom_metadata_map
+
+    def run(self, *inputs: Array) -> list[Array]:
+        """The inputs are in the model's own order."""
+        names = (one.name for one in self.inputs)
+        return self._session.run(None, dict(zip(names, inputs, strict=True)))
+
+
+@contextmanager
+def quiet() -> Iterator[None]:
+    """The exporter and the quantiser print advice that is not for our users."""
+    before = logging.root.manager.disable
+    logging.disable(logging.WARNING)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    finally:
+        logging.disable(before)

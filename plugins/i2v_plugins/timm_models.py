@@ -5,7 +5,7 @@ from typing import Any
 
 import timm
 
-from i2vcli.errors import I2VError, first_line
+from i2vcli.backends import I2VError, first_line
 
 
 def timm_model(name: str, *, pretrained: bool = True, **options: Any) -> Any:

@@ -12,7 +12,7 @@ from i2vcli.datasets.footage import plan_clips, sample_footage
 from i2vcli.datasets.labels import check_pictures, read_annotations
 from i2vcli.datasets.pixels import pixels_of
 from i2vcli.errors import I2VError
-from i2vcli.graph.pictures import Faults, LabelledPicture
+from i2vcli.pictures import Faults, LabelledPicture
 
 
 def picture(path, mode="RGB", **options):

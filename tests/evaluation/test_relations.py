@@ -8,7 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scenes import passing
 
-from i2vcli.evaluation.relations import Instance, average_precision, judge, summarise, volume_iou
+from i2vcli.evaluation.relations import (
+    Instance,
+    average_precision,
+    match_video,
+    summarise,
+    volume_iou,
+)
 
 TRUE = [(1, "walk_past", 2, 40, 110), (1, "walk_left", 2, 0, 70), (2, "stand_right", 1, 0, 70)]
 
@@ -59,7 +65,7 @@ def test_scores_equal_the_plain_loop(videos):
             for r in rows
         ]
 
-    ours = summarise({n: judge(*map(instances, video)) for n, video in enumerate(videos)})
+    ours = summarise({n: match_video(*map(instances, video)) for n, video in enumerate(videos)})
     expected = protocol.scores(*(dict(enumerate(side)) for side in zip(*videos, strict=True)))
     assert {key: ours[key] for key in expected} == pytest.approx(expected)
 

@@ -9,8 +9,8 @@ from scenes import passing
 
 import i2vcli
 from i2vcli.errors import I2VError
-from i2vcli.graph.sources import read_one
 from i2vcli.schemas import graph_schema, rule_schema
+from i2vcli.tracks.sources import read_one
 
 STORED = Path(__file__).parents[1] / "stored/version-1/street.graph.json"
 

@@ -9,7 +9,7 @@ from scenes import film
 
 import i2vcli
 from i2vcli.errors import I2VError
-from i2vcli.graph.sources import read_one
+from i2vcli.tracks.sources import read_one
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from scenes import BLUE, RED, BlockDetector, film
 import i2vcli
 from i2vcli.facts.objects import Objects
 from i2vcli.facts.pairs import NEAR_SIZES, near_pairs
-from i2vcli.pipeline import bookmark
+from i2vcli.perception import checkpoints
 
 
 def crossing(path, frames=30, **options):
@@ -84,7 +84,7 @@ def test_a_later_call_does_not_replace_the_graph_of_another_video(i2v, blocks):
 @pytest.mark.parametrize("stop_at", [50, 120, 150])
 def test_an_interrupted_video_goes_on_near_where_it_stopped(blocks, monkeypatch, stop_at):
     monkeypatch.setenv("I2V_CACHE", "cache")
-    monkeypatch.setattr(bookmark, "EVERY_S", 0)
+    monkeypatch.setattr(checkpoints, "EVERY_S", 0)
     clip, detect, seen = crossing("a.mp4", frames=170, cut_at=125), BlockDetector.detect, []
     whole = i2vcli.infer(clip, start=0.4)
 

@@ -109,6 +109,6 @@ def test_a_label_that_no_group_holds_can_still_pass():
 def test_batches_of_pairs_give_what_one_batch_does(monkeypatch):
     walkers = [actor((200 + 90 * n, 400 + 5 * n), (1000 - 130 * n, 400)) for n in range(6)]
     whole = relations(scene(*walkers))
-    monkeypatch.setattr("i2vcli.facts.pairs.BATCH_CELLS", 100)
+    monkeypatch.setattr("i2vcli.facts.pairs.BATCH_STEPS", 100)
     assert len(whole.relations) > 3
     assert sorted(said(relations(scene(*walkers)))) == sorted(said(whole))

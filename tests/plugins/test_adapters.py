@@ -9,17 +9,17 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from i2v_plugins.adapters.adversarial import TARGET, least_squares, reverse_gradient
-from i2v_plugins.adapters.da_faster import DaFaster, consistency
-from i2v_plugins.adapters.hierarchical import factorized_bilinear, signed_root
-from i2v_plugins.adapters.propagation import adjacency, mean_flow, propagate
-from i2v_plugins.adapters.sw_faster import focal_loss
-from i2v_plugins.adapters.teacher import fused
-from i2v_plugins.detectors.faster_rcnn.feature_plot import js_divergence
+from i2v_plugins.adaptation.batches import CropTransform, View
+from i2v_plugins.adaptation.feature_plot import js_divergence
+from i2v_plugins.adaptation.methods.adversarial import TARGET, least_squares, reverse_gradient
+from i2v_plugins.adaptation.methods.da_faster import DaFaster, consistency
+from i2v_plugins.adaptation.methods.hierarchical import factorized_bilinear, signed_root
+from i2v_plugins.adaptation.methods.propagation import adjacency, mean_flow, propagate
+from i2v_plugins.adaptation.methods.sw_faster import focal_loss
+from i2v_plugins.adaptation.teacher import weighted_boxes_fusion
 from i2v_plugins.translators.cyclegan.networks import BUFFER_SIZE, CycleGan, History
 from i2v_plugins.translators.cyclegan.translator import flat_then_falling
 from i2vcli.backends import Detections
-from i2vcli.training.views import View, Window
 
 LN3 = math.log(3)  # The logit of 3/4.
 
@@ -88,7 +88,9 @@ def test_a_known_shift_links_the_right_proposals_in_a_mirrored_view_too(scale, o
     method.footage = SimpleNamespace(
         frames=[SimpleNamespace(flow=lambda: np.full((4, 4, 2), (0.2, 0)))]
     )
-    view = View(None, Window(np.array([scale, 100]), np.array([offset, 0]), (100, 100)), frame=0)
+    view = View(
+        None, CropTransform(np.array([scale, 100]), np.array([offset, 0]), (100, 100)), frame=0
+    )
     box = torch.tensor([[40.0, 10, 50, 30]])
     regions = [box, torch.cat([box, box + way * torch.tensor([20, 0, 20, 0])])]
     step = SimpleNamespace(batch=SimpleNamespace(target=[view, view]))
@@ -134,7 +136,7 @@ def test_the_teachers_answers_are_fused_by_their_scores():
         table = np.array(rows, float)
         return Detections(table[:, :4], table[:, 4], table[:, 5].astype(int))
 
-    found = fused(
+    found = weighted_boxes_fusion(
         [answer([0, 0, 10, 10, 0.9, 0], [0, 0, 10, 10, 0.4, 1]), answer([0, 0, 14, 10, 0.3, 0])]
     )
     assert np.allclose(found.boxes[:, 2], [11, 10]) and np.allclose(found.scores, [0.6, 0.2])

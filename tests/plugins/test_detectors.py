@@ -14,8 +14,9 @@ from onnx import helper, numpy_helper
 from scenes import RED, backdrop, film
 
 import i2vcli
-from i2vcli import backends
-from i2vcli.pipeline.detectors import DEFAULT_DETECTOR, detector_name
+from i2vcli import registry
+from i2vcli.backends import Detector
+from i2vcli.pipeline.detectors import DEFAULT_DETECTOR, detector_for, detector_name
 from i2vcli.rcb.loading import load_rules
 from i2vcli.video.frame import Frame
 
@@ -34,7 +35,7 @@ def yolo(rows, names="{0: 'cat', 1: 'Fork_Lift'}", batch=1, **more):
     model = helper.make_model(graph, ir_version=9, opset_imports=[helper.make_opsetid("", 17)])
     helper.set_model_props(model, {"names": names, **more})
     onnx.save(model, "model.onnx")
-    return backends.create("detectors", backends.detector_for("model.onnx"), model="model.onnx")
+    return registry.create(Detector, detector_for("model.onnx"), model="model.onnx")
 
 
 @pytest.mark.parametrize(
@@ -110,7 +111,7 @@ def test_rt_detr_and_d_fine_agree_with_transformers(kind, height, runtime, monke
     with torch.no_grad():
         expected = model(**processor(pixels, return_tensors="pt")).logits[0].sigmoid().amax(dim=1)
     options = {"model": "model", "runtime": runtime, "min_score": 0, "int8": False, "device": "cpu"}
-    detector = backends.create("detectors", backends.detector_for("model"), options)
+    detector = registry.create(Detector, detector_for("model"), options)
     found = detector.detect(Frame.of(pixels))
     assert sorted(found.scores) == pytest.approx(sorted(expected.tolist()), rel=0.01)
 
@@ -137,7 +138,7 @@ def test_a_folder_of_owl_vit_or_owlv2_agrees_with_transformers(kind, write):
     with torch.no_grad():
         expected = model(**words, **pictures(pixels, return_tensors="pt")).logits.sigmoid().max()
     options = {"model": "model", "classes": ["cat"], "runtime": "torch", "min_score": 0}
-    detector = backends.create("detectors", backends.detector_for("model"), options, device="cpu")
+    detector = registry.create(Detector, detector_for("model"), options, device="cpu")
     assert detector.detect(Frame.of(pixels)).scores.max() == pytest.approx(
         expected.item(), rel=0.02
     )

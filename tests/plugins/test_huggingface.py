@@ -8,10 +8,11 @@ import onnx
 import pytest
 
 import i2vcli
-from i2v_plugins.detectors.exported.export import overflows
-from i2vcli import backends
+from i2v_plugins.quantisation import overflows
+from i2vcli import registry
+from i2vcli.backends import Detector
+from i2vcli.boxes import covered, iou
 from i2vcli.files import cache_folder
-from i2vcli.graph.boxes import covered, iou
 from i2vcli.video.decode import first_picture
 
 
@@ -31,7 +32,7 @@ def test_the_example_clip_shows_people_who_pass_and_walk_together(clip, preset, 
 
 
 def test_a_warm_run_needs_neither_torch_nor_the_network(clip):
-    backends.create("detectors", "huggingface", device="cpu")
+    registry.create(Detector, "huggingface", device="cpu")
     script = (
         "import sys, i2vcli;"
         "sys.addaudithook(lambda event, _: event == 'socket.connect' and sys.exit('connected'));"
@@ -44,7 +45,7 @@ def test_a_warm_run_needs_neither_torch_nor_the_network(clip):
 def test_torch_and_onnx_find_the_same_objects(clip):
     frame = first_picture(clip)
     exported, torch = (
-        backends.create("detectors", "huggingface", runtime=runtime, device="cpu").detect(frame)
+        registry.create(Detector, "huggingface", runtime=runtime, device="cpu").detect(frame)
         for runtime in ("auto", "torch")
     )
     sure = torch[torch.scores > 0.98]
@@ -53,7 +54,7 @@ def test_torch_and_onnx_find_the_same_objects(clip):
 
 
 def test_a_window_gives_boxes_in_the_whole_frames_pixels(clip):
-    frame, detector = first_picture(clip), backends.create("detectors", "huggingface", device="cpu")
+    frame, detector = first_picture(clip), registry.create(Detector, "huggingface", device="cpu")
     whole, window = detector.detect(frame), np.array([0.3, 0.2, 1.0, 0.7])
     inside = whole[(whole.scores > 0.98) & (covered(whole.boxes, window * (frame.size * 2)) > 0.99)]
     found = detector.detect_window(frame, window, 0.5)
@@ -70,7 +71,7 @@ def test_a_folder_without_safetensors_is_refused_in_a_line(i2v, write, clip):
 
 
 def test_the_export_has_no_weight_that_this_processor_would_overflow_on():
-    detector = backends.create("detectors", "huggingface", device="cpu")
+    detector = registry.create(Detector, "huggingface", device="cpu")
     model = onnx.load(cache_folder() / "detectors" / f"{detector._cache_key()}.onnx")
     kernels = [
         onnx.numpy_helper.to_array(one) for one in model.graph.initializer if len(one.dims) == 4

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from scenes import actor, passing, said, scene
 
 import i2vcli
-from i2vcli.facts.cells import Cells, Clock
-from i2vcli.rcb.episodes import chain, find_episodes
+from i2vcli.facts.intervals import chain, find_intervals
+from i2vcli.facts.timelines import Clock, Timelines
 
 STORED = Path(__file__).parents[1] / "stored/version-1/dock.yaml"
 
@@ -118,9 +118,9 @@ def test_every_zone_gets_the_shipped_zone_rules(write, path, expected):
 )
 def test_chains_agree_with_a_search_over_all_pairs_of_moments(holds, gap):
     rows = np.array([[0, 12], [0, 12]])
-    cells = Cells(Clock(passing().video), rows, rows)
+    cells = Timelines(Clock(passing().video), rows, rows)
     first, second = np.array(holds)
-    steps = [find_episodes(step * 1.0, cells, 1, 0) for step in (first, second)]
+    steps = [find_intervals(step * 1.0, cells, 1, 0) for step in (first, second)]
     matched = set(cells.row[chain(steps, [1, 1], cells, gap, None)[0].starts])
     moments = [(a, b) for a in range(24) for b in range(a + 1, min(a + gap + 2, 24))]
     assert matched == {a // 12 for a, b in moments if first[a] and second[b] and a // 12 == b // 12}

@@ -2,9 +2,9 @@ import pytest
 
 import i2vcli
 from i2vcli.documents import read_yaml
+from i2vcli.graph.benchmark_words import vocabulary
 from i2vcli.rcb.loading import load_rules
 from i2vcli.rcb.simulation import random_scenes
-from i2vcli.rcb.vocabulary import vocabulary
 from i2vcli.vocabulary import SHIPPED
 
 BASE = load_rules()

@@ -19,7 +19,9 @@ class Replay(Optionless):
     def __init__(self, options):
         with (HERE / "campus-detections.csv").open() as file:
             rows = [row for row in csv.reader(file) if row[1] in self.labels]
-        self.table = np.array([[row[0], self.labels.index(row[1]), *row[2:]] for row in rows], float)
+        self.table = np.array(
+            [[row[0], self.labels.index(row[1]), *row[2:]] for row in rows], float
+        )
 
     def detect(self, frame):
         own = self.table[self.table[:, 0] == frame.index]
@@ -41,5 +43,8 @@ def scores(install, monkeypatch, repository):
 
 def test_the_default_tracker_keeps_its_quality(scores):
     found = scores()
-    print(found)
     assert found["HOTA"] >= 72 and found["IDF1"] >= 88
+
+
+def test_the_plain_iou_tracker_follows_people_when_every_frame_is_detected(scores):
+    assert scores(tracker="iou", every=1)["HOTA"] >= 62

@@ -6,15 +6,19 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scenes import RED, film
 from stills import block_clip, tiny_backbone
 
 import i2vcli
-from i2vcli import backends
+from i2v_plugins.adaptation.settings import AdaptSettings
+from i2v_plugins.relations.embedding.job import SggSettings
+from i2v_plugins.relations.embedding.model import EmbeddingModel
+from i2vcli import registry
+from i2vcli.backends import Detector
 from i2vcli.config import checked, load_settings
 from i2vcli.datasets.labels import read_labels
 from i2vcli.rcb.loading import load_rules
-from i2vcli.training.adapt_settings import AdaptSettings, TranslateSettings
-from i2vcli.training.sgg import SggSettings
+from i2vcli.training.settings import TranslateSettings
 from i2vcli.video.decode import first_picture
 
 STORED = Path(__file__).with_name("version-1")
@@ -64,14 +68,14 @@ def test_rules_may_still_build_on_every_predicate_that_was_shipped():
 @pytest.mark.parametrize("run", ["adapt", "adversarial"])
 def test_an_adapted_detector_gives_the_same_scores(expected, run):
     options = {"model": run, "runtime": "torch", "device": "cpu", "min_score": 0}
-    found = backends.create("detectors", "adapted", options).detect(
+    found = registry.create(Detector, "adapted", options).detect(
         first_picture(Path("stills/0.jpg"))
     )
     assert sorted(found.scores)[-3:] == pytest.approx(expected[run], abs=1e-4)
 
 
 def test_a_relation_model_gives_the_same_scores(expected):
-    model = backends.create("relations", "embedding", model="sgg")
+    model = EmbeddingModel(Path("sgg"))
     boxes = np.array([[[0, 0, 40, 100.0]], [[90, 40, 150, 100]]])
     embedded = model.embed_boxes(*boxes, np.array([["person", "crate"]]))
     assert model.scores(embedded, ["west", "east"])[0] == pytest.approx(expected["sgg"], abs=1e-4)
@@ -95,3 +99,12 @@ def test_training_goes_on_from_a_checkpoint(i2v, expected, command, run, done):
     tiny_backbone("tiny")
     result = i2v(command, "-o", run, "--steps", done + 1)
     assert result.code == 0 and f"resuming at step {done} of" in result.err, result.err
+
+
+def test_a_plugin_written_for_the_first_release_still_works(install, monkeypatch, repository):
+    monkeypatch.syspath_prepend(STORED)
+    install("detectors", "red", "first_plugin:RedDetector")
+    install("facts", "going-right", "first_plugin:GoingRight")
+    film("a.mp4", lambda frame: [(RED, 20 + 6 * min(frame, 100 - frame), 80)], frames=100)
+    graph = i2vcli.infer("a.mp4", detector="red", rules=repository / "examples/plugin/rules.yaml")
+    assert graph.find("red thing turn back")

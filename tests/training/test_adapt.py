@@ -17,19 +17,20 @@ from stills import block_clip, block_pictures, tiny_backbone
 from torchvision.models.detection import fasterrcnn_resnet50_fpn
 
 import i2vcli
-from i2v_plugins.detectors.faster_rcnn import trainer
+from i2v_plugins.adaptation import training as trainer
+from i2v_plugins.adaptation.settings import AdaptSettings
+from i2v_plugins.adaptation.start import apply_start, read_start
+from i2v_plugins.adaptation.step import as_detector
 from i2v_plugins.detectors.faster_rcnn.card import RunCard
 from i2v_plugins.detectors.faster_rcnn.network import FasterRcnn
-from i2v_plugins.detectors.faster_rcnn.step import as_detector
-from i2v_plugins.detectors.faster_rcnn.weights import apply_start, read_start
-from i2vcli import backends
+from i2vcli import registry
+from i2vcli.backends import Adapter, Detector
+from i2vcli.boxes import iou
 from i2vcli.config import checked, load_settings
 from i2vcli.datasets.classes import read_label_map
 from i2vcli.datasets.labels import read_labels
 from i2vcli.errors import I2VError
-from i2vcli.graph.boxes import iou
 from i2vcli.training import loop
-from i2vcli.training.adapt_settings import AdaptSettings
 from i2vcli.video.decode import first_picture
 
 SMALL = {"size": 192, "crop": 192, "batch": 1, "report_s": 0, "frozen_stride": 2, "device": "cpu"}
@@ -72,8 +73,8 @@ def test_a_moved_run_finds_the_block_through_onnx_and_says_what_it_knows(
     shutil.copytree(trained, "moved")
     frame = first_picture(Path(inputs["target"]))
     onnx, in_torch = (
-        backends.create(
-            "detectors", "adapted", model="moved", runtime=runtime, int8=False, device="cpu"
+        registry.create(
+            Detector, "adapted", model="moved", runtime=runtime, int8=False, device="cpu"
         ).detect(frame)
         for runtime in ("auto", "torch")
     )
@@ -136,7 +137,7 @@ def test_a_killed_run_resumes_to_the_same_weights(small, trained, monkeypatch):
     }
     settings["base_options"] = {"round_steps": 3}
     i2vcli.adapt("whole", **settings)
-    after_step = trainer.Trainee.after_step
+    after_step = trainer.Student.after_step
 
     def dying(model):
         if model.done == 4:
@@ -144,7 +145,7 @@ def test_a_killed_run_resumes_to_the_same_weights(small, trained, monkeypatch):
         after_step(model)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(trainer.Trainee, "after_step", dying)
+        patch.setattr(trainer.Student, "after_step", dying)
         i2vcli.adapt("resumed", **settings)
     i2vcli.adapt("resumed")
     torch.testing.assert_close(weights("resumed"), weights("whole"), rtol=0, atol=0)
@@ -162,7 +163,7 @@ def test_without_a_source_a_teacher_labels_the_footage(i2v, install, inputs, wri
 
 def test_the_report_compares_detectors_and_plots_features(small, trained, monkeypatch):
     blocks = BlockDetector(None)
-    monkeypatch.setattr("i2vcli.training.adapt_report.build_detector", lambda *_: blocks)
+    monkeypatch.setattr("i2v_plugins.adaptation.report.build_detector", lambda *_: blocks)
     report = i2vcli.adapt("run", base="source-only", init=str(trained), steps=1, report_s=2)
     assert list(report["detectors"]) == ["before", "after", "default"]
     assert all(row["tracks"] == 1 for row in report["detectors"].values())
@@ -174,7 +175,7 @@ def test_a_collapsed_run_says_so_and_is_no_detector(i2v, small, trained, inputs,
     def blind(model):
         model.average.roi_heads.box_predictor.cls_score.bias[0] = 99
 
-    monkeypatch.setattr(trainer.Trainee, "after_step", blind)
+    monkeypatch.setattr(trainer.Student, "after_step", blind)
     result = i2v("adapt", "--base", "source-only", "--init", trained, "--steps", 1, "-o", "run")
     assert result.code == 1 and "collapsed" in result.err
     assert "holds no trained detector" in i2v("infer", inputs["target"], "--detector", "run").err
@@ -254,7 +255,7 @@ def test_the_example_configs_are_valid(repository):
     for config in (one for one in configs if "labels" not in one.name):
         settings = checked(AdaptSettings, load_settings(AdaptSettings, "adapt", config, {}))
         assert not settings.label_map or read_label_map(settings.label_map)
-        backends.create("adapters", settings.base[0], settings.base_options)
+        registry.create(Adapter, settings.base[0], settings.base_options)
     assert len(configs) > 15
 
 

@@ -34,7 +34,7 @@ def test_pooling_averages_the_map_within_the_box():
     cv2.imwrite("a.png", backdrop(0, 100, 100))
     pooled = PooledMap(lambda pixels: np.array([[[[0, 4], [8, 12]]]], np.float32))
     boxes = np.array([[50, 0, 100, 50], [0, 25, 50, 100]])
-    assert pooled.describe(first_picture(Path("a.png")), boxes)[:, 0] == pytest.approx([4, 16 / 3])
+    assert pooled.embed(first_picture(Path("a.png")), boxes)[:, 0] == pytest.approx([4, 16 / 3])
 
 
 def test_association_ends_at_a_missing_frame_or_a_jump():

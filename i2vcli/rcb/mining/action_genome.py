@@ -8,13 +8,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from i2vcli.errors import I2VError, first_line
 from i2vcli.files import read_text
-from i2vcli.graph.sources import understood
 from i2vcli.names import canonical
 from i2vcli.rcb.mining.patterns import History, Span
+from i2vcli.validation import Parsed, understood
 from i2vcli.vocabulary import word_file
 
 GRAPHS = "object_bbox_and_relationship.pkl"
@@ -70,7 +70,7 @@ def _fps(folder: Path, video: str, last_frame: int, last_action_s: float) -> flo
 def read_action_genome(file: Path) -> Iterator[History]:
     try:
         with file.open("rb") as stream:
-            frames: Any = _PlainData(stream).load()
+            frames: Parsed = _PlainData(stream).load()
     except Exception as error:  # A damaged pickle can raise nearly anything.
         raise I2VError(f"{file}: cannot be read: {first_line(error)}. Give {GRAPHS}.") from error
     actions, wordings = _charades(file.parent)

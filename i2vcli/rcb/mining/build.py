@@ -4,22 +4,21 @@ import io
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 
-from i2vcli.documents import key_name
 from i2vcli.errors import I2VError
 from i2vcli.files import read_text, write_text
-from i2vcli.graph.sources import read_tracks, track_files
 from i2vcli.names import canonical
 from i2vcli.ownership import OutputGuard
-from i2vcli.rcb.base import BUILT_IN, RuleBase
+from i2vcli.rcb.base import RuleBase
 from i2vcli.rcb.loading import load_rules
 from i2vcli.rcb.matching import CONFIDENT
 from i2vcli.rcb.mining.action_genome import find_graphs, read_action_genome
-from i2vcli.rcb.mining.patterns import MAX_GAP_S, History, Pattern, histories, mine
+from i2vcli.rcb.mining.patterns import MAX_GAP_S, POOLED, History, Pattern, histories, mine
+from i2vcli.tracks.sources import read_tracks, track_files
+from i2vcli.validation import key_name
 
 _NEW_FILE = """\
 # Mined by `i2v build-rcb` from labelled video. Edit freely: mining again only adds new rules.
@@ -38,13 +37,14 @@ class Built:
 
 def _read(annotations: Sequence[Path], base: RuleBase) -> Iterator[History]:
     gaits = {name for name in base.inferring if not base.is_about_pairs(name)}
+    pooled = {*filter(base.is_reserved, base.facts.names()), *POOLED}
     for path in annotations:
         if graphs := find_graphs(path):
             yield from read_action_genome(graphs)
         else:
             for file in track_files(path):
                 for graph in read_tracks(file).values():
-                    yield from histories(graph, gaits)
+                    yield from histories(graph, gaits, pooled)
 
 
 def build_rcb(
@@ -84,7 +84,7 @@ def _circular(pattern: Pattern, base: RuleBase) -> bool:
         seen |= names
         rules = [entry.rule for name in names for entry in base.rules_for(name)]
         names = {leaf.role_and_name[1] for rule in rules for _, leaf in rule.leaves()}
-    return base.predicate(pattern.predicate) in seen - BUILT_IN
+    return base.predicate(pattern.predicate) in seen and not base.is_reserved(pattern.predicate)
 
 
 def _merged(text: str, patterns: list[Pattern], base: RuleBase) -> tuple[str, int]:
@@ -94,7 +94,7 @@ def _merged(text: str, patterns: list[Pattern], base: RuleBase) -> tuple[str, in
     plain = text.replace("\r\n", "\n")
     document = yaml.load(plain) or yaml.load(plain + "\nversion: 1\n")
 
-    def listed(key: str) -> Any:
+    def listed(key: str) -> CommentedSeq:
         key = next((written for written in document if key_name(written) == key), key)
         if not isinstance(document.get(key), list) or not document[key]:
             document[key] = CommentedSeq([document[key]] if document.get(key) else [])

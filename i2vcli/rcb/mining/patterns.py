@@ -5,15 +5,14 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from i2vcli.facts.builtin import PAIR_FACTS
+from i2vcli.graph.benchmark_words import vocabulary_of
 from i2vcli.graph.model import SceneGraph
-from i2vcli.graph.vidvrd import merged_pieces
 from i2vcli.names import canonical
-from i2vcli.rcb.vocabulary import vocabulary_of
+from i2vcli.tracks.vidvrd import merged_pieces
 
 MAX_GAP_S = 1.0
 RULES_PER_PREDICATE = 12
-POOLED = (*PAIR_FACTS, "beneath", "toward", "away", "past")
+POOLED = ("beneath", "toward", "away", "past")  # With the built-in facts, these may follow a gait.
 
 
 class Span(NamedTuple):
@@ -41,7 +40,9 @@ class Pattern:
     gaits: list[str]  # The pattern holds for each: `past` stands for `walk past` and `run past`.
 
 
-def histories(graph: SceneGraph, gaits: Collection[str]) -> Iterable[History]:
+def histories(
+    graph: SceneGraph, gaits: Collection[str], pooled: Collection[str]
+) -> Iterable[History]:
     verbs = {relation.predicate for relation in graph.relations}
     words = None if graph.made_with.i2v else vocabulary_of((), verbs)
     by_pair: dict[object, History] = defaultdict(History)
@@ -50,7 +51,7 @@ def histories(graph: SceneGraph, gaits: Collection[str]) -> Iterable[History]:
             name = (words.our_predicate if words else canonical)(relation.predicate)
             dynamic = relation.kind == "dynamic" or (words and words.is_dynamic(name))
             gait, _, rest = name.partition(" ")  # Labels are too sparse to count by gait.
-            parts = (rest, gait) if words and gait in gaits and rest in POOLED else (name, None)
+            parts = (rest, gait) if words and gait in gaits and rest in pooled else (name, None)
             history = by_pair[relation.subject, relation.object]
             (history.dynamic if dynamic else history.static).append(Span(*relation.seconds, *parts))
     return by_pair.values()

@@ -2,14 +2,11 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
-from i2vcli.backends import Optionless
-from i2vcli.graph.boxes import rotated
-from i2vcli.graph.pictures import LabelledPicture, Split
+from i2vcli.backends import Dataset, LabelledPicture, Parsed, Split, rotated
 
 
-class CocoReader(Optionless):
+class CocoReader(Dataset):
     """A COCO instances file, or the folder that holds it."""
 
     def locate(self, folder: Path, split: Split) -> Path | None:
@@ -21,10 +18,10 @@ class CocoReader(Optionless):
         )
         return next(filter(None, (max(folder.glob(one), default=None) for one in patterns)), None)
 
-    def claims(self, data: Any, path: Path) -> bool:
+    def claims(self, data: object, path: Path) -> bool:
         return isinstance(data, dict) and {"images", "annotations"} <= data.keys()
 
-    def read(self, data: Any, path: Path, split: Split) -> Iterator[LabelledPicture]:
+    def read(self, data: Parsed, path: Path, split: Split) -> Iterator[LabelledPicture]:
         folder = path.resolve().parent
         if folder.name == "annotations":
             subset = path.stem.removeprefix("instances_")

@@ -2,24 +2,20 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
-from i2vcli.backends import Optionless
-from i2vcli.files import first_file, read_xml
-from i2vcli.graph.cvat import shape_box
-from i2vcli.graph.pictures import LabelledPicture, Split
+from i2vcli.backends import Dataset, LabelledPicture, Split, first_file, read_xml, shape_box
 
 
-class CvatReader(Optionless):
+class CvatReader(Dataset):
     """The annotations.xml of "CVAT for images"."""
 
     def locate(self, folder: Path, split: Split) -> Path | None:
         return first_file(folder, "annotations.xml")
 
-    def claims(self, data: Any, path: Path) -> bool:
+    def claims(self, data: object, path: Path) -> bool:
         return path.suffix.lower() == ".xml" and read_xml(path).find("image") is not None
 
-    def read(self, data: Any, path: Path, split: Split) -> Iterator[LabelledPicture]:
+    def read(self, data: object, path: Path, split: Split) -> Iterator[LabelledPicture]:
         images = read_xml(path).findall("image")
         own = [image for image in images if image.get("subset", "").lower().startswith(split)]
         for image in own or images:

@@ -5,24 +5,28 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
-from i2vcli.backends import Optionless
-from i2vcli.errors import I2VError
-from i2vcli.files import files_in, read_json
-from i2vcli.graph.boxes import hull
-from i2vcli.graph.pictures import LabelledPicture, Split
-from i2vcli.graph.sources import understood
+from i2vcli.backends import (
+    Dataset,
+    I2VError,
+    LabelledPicture,
+    Parsed,
+    Split,
+    files_in,
+    hull,
+    read_json,
+    understood,
+)
 
 _ENCLOSING = {"rectangle", "polygon", "circle", "mask", "rotation", "oriented_rectangle"}
 PROBED_FILES = 20
 
 
-def _is_labelme(data: Any) -> bool:
+def _is_labelme(data: object) -> bool:
     return isinstance(data, dict) and {"shapes", "imagePath"} <= data.keys()
 
 
-def _picture(data: dict[str, Any], file: Path) -> LabelledPicture:
+def _picture(data: dict[str, Parsed], file: Path) -> LabelledPicture:
     """Shapes of one label and one group are the visible parts of one object."""
     parts: dict[tuple[str, int], list[list[float]]] = defaultdict(list)
     for number, shape in enumerate(data["shapes"]):
@@ -43,20 +47,17 @@ def _picture(data: dict[str, Any], file: Path) -> LabelledPicture:
     )
 
 
-class LabelmeReader(Optionless):
+class LabelmeReader(Dataset):
     """A folder of labelme's JSON files, or one of them."""
 
-    def locate(self, folder: Path, split: Split) -> Path | None:
-        return None
-
-    def claims(self, data: Any, path: Path) -> bool:
+    def claims(self, data: object, path: Path) -> bool:
         for file in files_in(path, {".json"}, deep=True)[:PROBED_FILES] if path.is_dir() else ():
             with suppress(I2VError):
                 if _is_labelme(read_json(file)):
                     return True
         return _is_labelme(data)
 
-    def read(self, data: Any, path: Path, split: Split) -> Iterator[LabelledPicture]:
+    def read(self, data: object, path: Path, split: Split) -> Iterator[LabelledPicture]:
         for file in files_in(path, {".json"}, deep=True) if path.is_dir() else [path]:
             if _is_labelme(content := read_json(file)):
                 with understood(file, "from labelme"):

@@ -2,18 +2,24 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from pydantic import Field, model_validator
 
-from i2vcli.backends import Optionless
-from i2vcli.documents import Strict, key_name
-from i2vcli.errors import suggest
-from i2vcli.files import first_file
-from i2vcli.graph.pictures import Box, LabelledPicture, Split
+from i2vcli.backends import (
+    Box,
+    Dataset,
+    LabelledPicture,
+    Options,
+    Parsed,
+    Split,
+    first_file,
+    key_name,
+    suggest,
+)
 
 
-class _Object(Strict):
+class _Object(Options):
     id: int | str | None = Field(None, description="Default: its label.")
     label: str
     box: Box
@@ -24,7 +30,7 @@ class _Object(Strict):
         return key_name(self.label if self.id is None else self.id)
 
 
-class _Picture(Strict):
+class _Picture(Options):
     file: str = ""
     objects: list[_Object] = []
     relations: list[tuple[int | str, str, int | str]] = []
@@ -41,21 +47,21 @@ class _Picture(Strict):
         return self
 
 
-class _Labels(Strict):
+class _Labels(Options):
     version: int = Field(1, ge=1, le=1)
     pictures: list[_Picture]
 
 
-class OwnLabelsReader(Optionless):
+class OwnLabelsReader(Dataset):
     """Your own labels, as JSON or YAML: pictures, their objects, and relations."""
 
     def locate(self, folder: Path, split: Split) -> Path | None:
         return first_file(folder, "labels.yaml", "labels.json")
 
-    def claims(self, data: Any, path: Path) -> bool:
+    def claims(self, data: object, path: Path) -> bool:
         return isinstance(data, dict) and "pictures" in map(key_name, data)
 
-    def read(self, data: Any, path: Path, split: Split) -> Iterator[LabelledPicture]:
+    def read(self, data: Parsed, path: Path, split: Split) -> Iterator[LabelledPicture]:
         for picture in _Labels.model_validate(data).pictures:
             things = {thing.key: (thing.label, thing.box) for thing in picture.objects}
             relations = picture.relations

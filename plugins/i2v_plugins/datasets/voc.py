@@ -4,15 +4,22 @@ import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 from xml.etree import ElementTree
 
-from i2vcli.backends import Optionless
-from i2vcli.errors import I2VError
-from i2vcli.files import files_in, first_file, read_lines, read_xml
-from i2vcli.graph.boxes import hull, rotated
-from i2vcli.graph.pictures import Box, LabelledPicture, Split
-from i2vcli.graph.sources import understood
+from i2vcli.backends import (
+    Box,
+    Dataset,
+    I2VError,
+    LabelledPicture,
+    Split,
+    files_in,
+    first_file,
+    hull,
+    read_lines,
+    read_xml,
+    rotated,
+    understood,
+)
 
 _LISTS = {
     "train": ("train.txt", "trainval.txt", "default.txt"),
@@ -70,16 +77,16 @@ def _picture(file: Path, annotations: Path, folder: Path) -> LabelledPicture:
     return picture
 
 
-class VocReader(Optionless):
+class VocReader(Dataset):
     """Pascal VOC: its folder, a list in its ImageSets, or any folder of its XML files."""
 
     def locate(self, folder: Path, split: Split) -> Path | None:
         return first_file(folder / "ImageSets" / "Main", *_LISTS[split])
 
-    def claims(self, data: Any, path: Path) -> bool:
+    def claims(self, data: object, path: Path) -> bool:
         return bool(_xml_files(path)[1]) if path.is_dir() else "ImageSets" in path.resolve().parts
 
-    def read(self, data: Any, path: Path, split: Split) -> Iterator[LabelledPicture]:
+    def read(self, data: object, path: Path, split: Split) -> Iterator[LabelledPicture]:
         if path.is_dir():
             annotations, files = _xml_files(path)
             root = path.resolve().parent if path.name.lower() == "annotations" else path

@@ -3,14 +3,23 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
-from i2vcli.backends import Optionless
-from i2vcli.documents import key_name
-from i2vcli.errors import I2VError
-from i2vcli.files import PICTURE_SUFFIXES, files_in, first_file, read_lines, read_text
-from i2vcli.graph.boxes import hull
-from i2vcli.graph.pictures import Box, LabelledPicture, Split, Thing
+from i2vcli.backends import (
+    PICTURE_SUFFIXES,
+    Box,
+    Dataset,
+    I2VError,
+    LabelledPicture,
+    Parsed,
+    Split,
+    Thing,
+    files_in,
+    first_file,
+    hull,
+    key_name,
+    read_lines,
+    read_text,
+)
 
 CLASS_LISTS = ("classes.txt", "obj.names")
 DARKNET_INDEX = "obj.data"
@@ -55,7 +64,7 @@ def _thing(row: str, labels: dict[int, str], has_keypoints: bool, where: str) ->
 
 def _picture(file: Path, labels: dict[int, str], has_keypoints: bool) -> LabelledPicture:
     head, found, tail = file.with_suffix(".txt").as_posix().rpartition("/images/")
-    places = (Path(head + "/labels/" * bool(found) + tail), file.with_suffix(".txt"))
+    places = (Path(f"{head}/labels/{tail}" if found else tail), file.with_suffix(".txt"))
     picture = LabelledPicture(file.name, folder=file.parent, fractions=True)
     # A picture without a file has no objects.
     spellings = (place.with_suffix(suffix) for place in places for suffix in (".txt", ".TXT"))
@@ -88,20 +97,20 @@ def _listed_picture(row: str, folder: Path) -> Path:
     return _located(row, folder) or folder / row.replace("\\", "/").removeprefix("data/")
 
 
-class YoloReader(Optionless):
+class YoloReader(Dataset):
     """YOLO labels, with their data.yaml, classes.txt or Darknet's obj.data."""
 
     def locate(self, folder: Path, split: Split) -> Path | None:
         names = ("data.yaml", "data.yml", "dataset.yaml", DARKNET_INDEX, *CLASS_LISTS)
         return first_file(folder, *names, "labels/classes.txt")
 
-    def claims(self, data: Any, path: Path) -> bool:
+    def claims(self, data: object, path: Path) -> bool:
         keys = set(map(key_name, data)) if isinstance(data, dict) else set()
         return path.name.lower() in (DARKNET_INDEX, *CLASS_LISTS) or (
             "names" in keys and bool(keys & {"train", "val"})
         )
 
-    def read(self, data: Any, path: Path, split: Split) -> Iterator[LabelledPicture]:
+    def read(self, data: Parsed, path: Path, split: Split) -> Iterator[LabelledPicture]:
         if path.name.lower() == DARKNET_INDEX:
             pairs = (line.partition("=") for line in read_lines(path))
             data = {key.strip().replace("valid", "val"): value.strip() for key, _, value in pairs}

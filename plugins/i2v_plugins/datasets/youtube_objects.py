@@ -2,25 +2,19 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
-from i2vcli.backends import Optionless
-from i2vcli.errors import I2VError, first_line
-from i2vcli.graph.pictures import LabelledPicture, Split
+from i2vcli.backends import Dataset, I2VError, LabelledPicture, Split, first_line
 
 _VARIABLES = {"train": "bb_gtTraining", "val": "bb_gtTest"}
 
 
-class YouTubeObjectsReader(Optionless):
+class YouTubeObjectsReader(Dataset):
     """YouTube-Objects: a folder of frames for each class, beside GroundTruth."""
 
-    def locate(self, folder: Path, split: Split) -> Path | None:
-        return None
-
-    def claims(self, data: Any, path: Path) -> bool:
+    def claims(self, data: object, path: Path) -> bool:
         return any((path / "GroundTruth").rglob("bb_gt*.mat"))
 
-    def read(self, data: Any, path: Path, split: Split) -> Iterator[LabelledPicture]:
+    def read(self, data: object, path: Path, split: Split) -> Iterator[LabelledPicture]:
         from scipy.io import loadmat
 
         variable = _VARIABLES[split]

@@ -3,9 +3,7 @@
 import cv2
 import numpy as np
 
-from i2vcli.backends import Detections
-from i2vcli.graph.boxes import Array, clipped, sides
-from i2vcli.video.frame import Size
+from i2vcli.backends import Array, Detections, Size, clipped, sides
 
 
 def best_candidates(

@@ -2,21 +2,25 @@
 
 import ast
 from pathlib import Path
-from typing import Any
 
 import cv2
 import numpy as np
 from pydantic import Field
 
 from i2v_plugins.detectors.decoding import best_candidates
-from i2v_plugins.onnx_session import cpu_session
-from i2vcli.backends import Detections
-from i2vcli.documents import Strict
-from i2vcli.errors import I2VError, first_line
-from i2vcli.graph.boxes import Array, corner_boxes
-from i2vcli.names import canonical
-from i2vcli.rcb.model import Names
-from i2vcli.video.frame import Frame
+from i2v_plugins.onnx_session import Session
+from i2vcli.backends import (
+    Array,
+    Detections,
+    Detector,
+    Frame,
+    I2VError,
+    Names,
+    Options,
+    canonical,
+    corner_boxes,
+    first_line,
+)
 
 STRIDE, PADDING_GREY = 64, 114  # The coarsest stride of any YOLO, which exports understate.
 NMS_IOU = 0.6
@@ -27,16 +31,18 @@ def _by_class(rows: Array, count: int) -> Array:
     return rows[:, 4:5] * (rows[:, 5:] == np.arange(count))
 
 
-class YoloDetector:
+class YoloDetector(Detector):
     """Your own YOLO export: --detector model.onnx."""
 
     even_score = 0.4
 
-    class Options(Strict):
+    class Options(Options):
         model: Path
         names: Names | None = Field(None, description="Default: those stored in the model.")
         size: int = Field(640, ge=64, le=2048, description="The longer side, if it is free.")
         min_score: float = Field(0.1, ge=0, le=1)
+
+    options: Options
 
     @staticmethod
     def claims(source: str) -> bool:
@@ -45,11 +51,11 @@ class YoloDetector:
     def __init__(self, options: Options) -> None:
         self.options, content = options, options.model.read_bytes()
         try:
-            self.session = cpu_session(content)  # From bytes, a model can name no other file.
-            (self.input,) = self.session.get_inputs()
+            self.session = Session(content)  # From bytes, a model can name no other file.
+            (self.input,) = self.session.inputs
             batch, _, height, width = self.input.shape
-            stored = self.session.get_modelmeta().custom_metadata_map
-            names: Any = options.names or ast.literal_eval(stored.get("names", "[]"))
+            stored = self.session.metadata
+            names = options.names or ast.literal_eval(stored.get("names", "[]"))
             listed = [names[n] for n in range(len(names))]
         except Exception as error:  # ONNX Runtime's errors share no base class.
             raise self._not_yolo(first_line(error)) from error
@@ -62,7 +68,7 @@ class YoloDetector:
         self.is_detr = "rtdetr" in canonical(about).replace(" ", "")
 
     def detect(self, frame: Frame) -> Detections:
-        room = self.fixed_size or (self.options.size,) * 2
+        room = self.fixed_size or (self.options.size, self.options.size)
         scale = np.divide(room, frame.size)
         if not self.is_detr:  # Ultralytics stretches pictures for RT-DETR, and pads them for YOLO.
             scale[:] = scale.min()
@@ -74,7 +80,7 @@ class YoloDetector:
         blob = cv2.dnn.blobFromImages([canvas] * self.fixed_batch, 1 / 255)
         blob = blob.astype(np.float16) if "float16" in self.input.type else blob
         try:
-            output = self.session.run(None, {self.input.name: blob})[0][0].astype(np.float32)
+            output = self.session.run(blob)[0][0].astype(np.float32)
         except Exception as error:
             raise self._not_yolo(first_line(error)) from error
         scores, boxes = self._candidates(output, room)

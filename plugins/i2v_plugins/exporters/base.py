@@ -3,14 +3,10 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from i2vcli.backends import Optionless
-from i2vcli.graph.model import SceneGraph
+from i2vcli.backends import Exporter, SceneGraph
 
 
-class OneVideoExporter(Optionless):
-    needs_all_relations = False
-    holds_many = False
-
+class OneVideoExporter(Exporter):
     def export(self, graphs: Mapping[str, SceneGraph], folder: Path) -> str:
         ((name, graph),) = graphs.items()
         return self.text(name, graph, folder)

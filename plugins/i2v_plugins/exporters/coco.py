@@ -6,9 +6,7 @@ import numpy as np
 from pydantic_core import to_json
 
 from i2v_plugins.exporters.base import OneVideoExporter
-from i2vcli.graph.boxes import sides
-from i2vcli.graph.model import SceneGraph
-from i2vcli.graph.mot import rows_of
+from i2vcli.backends import SceneGraph, rows_of, sides
 
 
 class CocoExporter(OneVideoExporter):
@@ -22,7 +20,7 @@ class CocoExporter(OneVideoExporter):
             label: n for n, label in enumerate(sorted({t.label for t in graph.objects}), start=1)
         }
         boxes = np.hstack([rows.boxes[:, :2], sides(rows.boxes)]).round(2).tolist()
-        sightings = zip(rows.frames.tolist(), rows.ids.tolist(), boxes, strict=True)
+        listed = zip(rows.frames.tolist(), rows.ids.tolist(), boxes, strict=True)
         annotations = [
             {
                 "id": number,
@@ -34,7 +32,7 @@ class CocoExporter(OneVideoExporter):
                 "score": tracks[id].score,
                 "track_id": id,
             }
-            for number, (frame, id, box) in enumerate(sightings, start=1)
+            for number, (frame, id, box) in enumerate(listed, start=1)
         ]
         size = {"width": video.width, "height": video.height}
         numbers = range(video.analysed[0] + 1, video.analysed[1] + 1)

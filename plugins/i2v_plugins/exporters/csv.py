@@ -3,16 +3,13 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from i2vcli.backends import Optionless
-from i2vcli.graph.model import SceneGraph
-from i2vcli.graph.rows import Row, csv_text
+from i2vcli.backends import Exporter, Row, SceneGraph, csv_text
 
 
-class CsvExporter(Optionless):
+class CsvExporter(Exporter):
     """A row for each relation. Text that starts like a formula gets a ' before it."""
 
     suffix = ".csv"
-    needs_all_relations = False
     holds_many = True
 
     def export(self, graphs: Mapping[str, SceneGraph], folder: Path) -> str:

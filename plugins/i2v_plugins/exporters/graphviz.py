@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from i2v_plugins.exporters.base import OneVideoExporter, one_line
-from i2vcli.graph.model import SceneGraph
+from i2vcli.backends import SceneGraph
 
 
 def _quoted(text: object) -> str:

@@ -3,8 +3,7 @@
 from pathlib import Path
 
 from i2v_plugins.exporters.base import OneVideoExporter
-from i2vcli.graph.io import graph_json
-from i2vcli.graph.model import SceneGraph
+from i2vcli.backends import SceneGraph, graph_json
 
 
 class JsonExporter(OneVideoExporter):

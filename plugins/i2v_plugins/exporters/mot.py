@@ -5,9 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from i2v_plugins.exporters.base import OneVideoExporter
-from i2vcli.graph.boxes import sides
-from i2vcli.graph.model import SceneGraph
-from i2vcli.graph.mot import rows_of
+from i2vcli.backends import SceneGraph, rows_of, sides
 
 
 class MotExporter(OneVideoExporter):

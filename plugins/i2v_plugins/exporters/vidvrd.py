@@ -2,16 +2,13 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from pydantic_core import to_json
 
-from i2vcli.backends import Optionless
-from i2vcli.graph.model import SceneGraph
-from i2vcli.rcb.vocabulary import vocabulary
+from i2vcli.backends import Exporter, SceneGraph, Track, vocabulary
 
 
-class VidVrdExporter(Optionless):
+class VidVrdExporter(Exporter):
     """VidVRD predictions: the best 200 relations of each video, in that benchmark's words."""
 
     suffix = ".vidvrd.json"
@@ -26,8 +23,8 @@ class VidVrdExporter(Optionless):
         return (b'{"version":"VERSION 1.0","results":{%b}}\n' % b",".join(results)).decode()
 
 
-def _rows(graph: SceneGraph) -> list[dict[str, Any]]:
-    tracks: dict[int | None, Any] = dict(graph.tracks_by_id().items())
+def _rows(graph: SceneGraph) -> list[dict[str, object]]:
+    tracks: dict[int | None, Track] = dict(graph.tracks_by_id().items())
     return [
         {
             "triplet": triplet,

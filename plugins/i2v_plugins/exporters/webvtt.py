@@ -4,7 +4,7 @@ import html
 from pathlib import Path
 
 from i2v_plugins.exporters.base import OneVideoExporter, one_line
-from i2vcli.graph.model import SceneGraph
+from i2vcli.backends import SceneGraph
 
 
 def _stamp(seconds: float) -> str:

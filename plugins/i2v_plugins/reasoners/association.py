@@ -2,23 +2,20 @@
 
 import numpy as np
 
-from i2vcli.facts.cells import means
-from i2vcli.facts.pairs import Pairs
-from i2vcli.graph.boxes import Array, iou
-from i2vcli.rcb.episodes import Episodes
+from i2vcli.backends import Array, Intervals, Pairs, iou, means
 
 MIN_IOU = 0.5
 
 
 def continues(pairs: Pairs) -> Array:
-    """For each cell, whether both boxes overlap those of the cell before."""
+    """For each time step, whether both boxes overlap those of the time step before."""
     boxes = pairs.objects.boxes
     steady = iou(boxes, np.roll(boxes, 1, axis=0)) >= MIN_IOU
     return steady[pairs.subject] & steady[pairs.object] & ~pairs.opens_row
 
 
-def associate(scores: Array, continuing: Array) -> Episodes:
-    """A cell with a score extends the relation before it if it can, or else starts a new one.
+def associate(scores: Array, continuing: Array) -> Intervals:
+    """A time step with a score extends the relation before it if it can, or else starts a new one.
 
     The tracks have settled which box follows which, so the greedy choice has one candidate.
     """
@@ -26,4 +23,4 @@ def associate(scores: Array, continuing: Array) -> Episodes:
     extends = found & np.roll(found, 1) & continuing
     starts = np.flatnonzero(found & ~extends)
     ends = np.flatnonzero(found & ~np.roll(extends, -1)) + 1
-    return Episodes(starts, ends, means(scores, starts, ends))
+    return Intervals(starts, ends, means(scores, starts, ends))

@@ -2,16 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from i2vcli.backends import Optionless
-from i2vcli.rcb.base import Entry
-from i2vcli.rcb.matching import Matcher, Matches
+from i2vcli.backends import FactStore, Goal, Matches, Reasoner
 
 
-class RuleReasoner(Optionless):
+class RuleReasoner(Reasoner):
     """Matches each rule's steps against the facts over time."""
 
-    def reason(self, matcher: Matcher, wanted: Sequence[Entry]) -> Iterator[Matches]:
-        for entry in wanted:
-            for zone in matcher.base.zones_of(entry):
-                if matches := matcher.match(entry, zone):
-                    yield matches
+    def reason(self, facts: FactStore, goals: Sequence[Goal]) -> Iterator[tuple[Goal, Matches]]:
+        return ((goal, matches) for goal in goals for matches in goal.match_rule())

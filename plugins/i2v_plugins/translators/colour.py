@@ -5,10 +5,10 @@ import numpy as np
 from numpy.random import Generator
 from pydantic import Field
 
+from i2vcli.backends import TranslateJob, Translator
+from i2vcli.boxes import Array
 from i2vcli.datasets.footage import spread
-from i2vcli.documents import Strict
-from i2vcli.graph.boxes import Array
-from i2vcli.training.translate import TranslateJob
+from i2vcli.validation import Strict
 
 FRAMES = 200
 MAX_STRETCH = 2.0  # Stretching a flat picture further would only bring out its noise.
@@ -20,7 +20,7 @@ def _lab(pixels: Array) -> tuple[Array, Array, Array]:
     return lab, mean[:, 0], deviation[:, 0]
 
 
-class ColourTranslator:
+class ColourTranslator(Translator):
     """Gives each picture the mean and spread of a frame's colours. Takes seconds."""
 
     class Options(Strict):
@@ -30,11 +30,11 @@ class ColourTranslator:
         self.strength = options.strength
 
     def fit(self, job: TranslateJob) -> None:
-        self.looks = [_lab(frame.pixels())[1:] for frame in spread(job.footage.frames, FRAMES)]
+        self.statistics = [_lab(frame.pixels())[1:] for frame in spread(job.footage.frames, FRAMES)]
 
     def translate(self, pixels: Array, random: Generator) -> Array:
         lab, mean, deviation = _lab(pixels)
-        wanted_mean, wanted_deviation = self.looks[random.integers(len(self.looks))]
+        wanted_mean, wanted_deviation = self.statistics[random.integers(len(self.statistics))]
         gain = (
             np.minimum(wanted_deviation / np.maximum(deviation, 1e-3), MAX_STRETCH) ** self.strength
         )

@@ -1,16 +1,18 @@
-"""What a warm run must know of a model, without torch."""
+"""What must be known of a model to run it without torch."""
 
 from pydantic import BaseModel
 
-from i2vcli.video.frame import Size, size_with_area, size_with_short_side
+from i2vcli.backends import Size, size_with_area, size_with_short_side
 
+EXPORT_VERSION = 3  # Raise it when an export would give other answers.
+CARD = "card"  # Its key in an ONNX model's metadata.
 MAX_STRETCH = 4  # A sliver of a picture is squeezed to this shape, or it would have no rows left.
-CELL, LEAST_SIDE = 32, 192
+STRIDE, LEAST_SIDE = 32, 192
 
 
-def whole_cells(side: float) -> int:
-    """Anchors stay in place only on whole cells, and proposals need enough of them."""
-    return max(round(side / CELL) * CELL, LEAST_SIDE)
+def padded_to_stride(side: float) -> int:
+    """Anchors stay in place only on multiples of the stride, and proposals need enough of them."""
+    return max(round(side / STRIDE) * STRIDE, LEAST_SIDE)
 
 
 class ModelCard(BaseModel):
@@ -24,6 +26,6 @@ class ModelCard(BaseModel):
     def input_size(self, size: Size, side: int) -> Size:
         if self.short_side:
             width, height = size_with_short_side(size, self.short_side)
-            return whole_cells(width), whole_cells(height)
+            return padded_to_stride(width), padded_to_stride(height)
         shape = (min(size[0], size[1] * MAX_STRETCH), min(size[1], size[0] * MAX_STRETCH))
         return self.fixed_size or size_with_area(shape, side)

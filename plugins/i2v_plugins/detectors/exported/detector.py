@@ -11,25 +11,36 @@ from numpy.typing import ArrayLike
 from pydantic import Field
 
 from i2v_plugins.detectors.decoding import best_candidates
-from i2v_plugins.detectors.exported.card import ModelCard
-from i2v_plugins.onnx_session import cpu_session
-from i2vcli.backends import Detections
-from i2vcli.devices import resolve_device
-from i2vcli.documents import Strict
-from i2vcli.errors import I2VError
-from i2vcli.files import cache_folder
-from i2vcli.graph.boxes import Array, areas, corner_boxes, sides
-from i2vcli.video.frame import Frame, Size
+from i2v_plugins.detectors.exported.card import CARD, EXPORT_VERSION, ModelCard
+from i2v_plugins.onnx_session import Session
+from i2vcli.backends import (
+    Array,
+    Detections,
+    Detector,
+    Frame,
+    I2VError,
+    Options,
+    Size,
+    areas,
+    box_scale,
+    cache_folder,
+    corner_boxes,
+    progress,
+    require_train,
+    resolve_device,
+    sides,
+)
 
 if TYPE_CHECKING:
+    from onnx import ModelProto
+
     from i2v_plugins.detectors.exported.network import Network
 
-EXPORT_VERSION = 3  # Raise it when an export would give other answers.
 ACCELERATOR_BATCH = 8
 Run = Callable[[Array], list[Array]]
 
 
-class DetectorOptions(Strict):
+class DetectorOptions(Options):
     size: int = Field(640, ge=64, le=2048, description="Pixels of a square of this side.")
     min_score: float = Field(0.2, ge=0, le=1)
     int8: bool = True
@@ -38,13 +49,16 @@ class DetectorOptions(Strict):
     device: str = "auto"
 
 
-class ExportedDetector:
+class ExportedDetector(Detector):
     """A subclass says where its network comes from. `network` is one that is already loaded."""
 
-    def __init__(self, options: DetectorOptions, network: "Network | None" = None) -> None:
-        self.settings, self.batch_size = options, 1
+    def __init__(
+        self, options: DetectorOptions, name: str, network: "Network | None" = None
+    ) -> None:
+        self.settings, self.name = options, name
         device = "" if network else resolve_device(options.device)
         if device and (device != "cpu" or options.runtime == "torch"):
+            require_train(f"{name} in torch")
             network = self.load_network(for_export=False).to(device)
             self.batch_size = options.batch or (1 if device == "cpu" else ACCELERATOR_BATCH)
         self.card, self._run = (network.card, network.run) if network else self._load_onnx()
@@ -54,6 +68,13 @@ class ExportedDetector:
 
     def load_network(self, *, for_export: bool) -> "Network":
         raise NotImplementedError
+
+    def portable_model(self) -> "ModelProto":
+        """The network in float, for any machine. By default it is exported from torch."""
+        require_train(self.name)
+        from i2v_plugins.detectors.exported.export import trace
+
+        return trace(self.load_network(for_export=True))
 
     def source(self) -> object:
         """Differs whenever the network would."""
@@ -81,9 +102,11 @@ class ExportedDetector:
     def detect_window(self, frame: Frame, window: Array, pixels: float) -> Detections:
         side = self.settings.size * (pixels / float(areas(window))) ** 0.5
         scaled = self.card.input_size(frame.size, round(side))
-        x1, y1, x2, y2 = cells = (window * (scaled * 2)).round().astype(int)
+        x1, y1, x2, y2 = corners = (window * box_scale(scaled)).round().astype(int)
         part = np.ascontiguousarray(frame.rgb(scaled)[None, y1:y2, x1:x2])
-        return self._detect(part, frame.size, cells / (scaled * 2) * (frame.size * 2))[0]
+        return self._detect(part, frame.size, corners / box_scale(scaled) * box_scale(frame.size))[
+            0
+        ]
 
     def _detect(self, pixels: Array, size: Size, shown: ArrayLike) -> list[Detections]:
         """`pixels` (B, H, W, 3) show the box `shown` of frames of this size."""
@@ -101,18 +124,17 @@ class ExportedDetector:
 
     def _load_onnx(self) -> tuple[ModelCard, Run]:
         model_path = cache_folder() / "detectors" / f"{self._cache_key()}.onnx"
-        card_path = model_path.with_suffix(".json")
-        if not (model_path.is_file() and card_path.is_file()):
-            from i2v_plugins.detectors.exported.export import export
+        if not model_path.is_file():
+            from i2v_plugins.detectors.exported.preparation import prepare
 
-            network = self.load_network(for_export=True)
-            export(network, model_path, card_path, int8=self.settings.int8)
+            model = self.portable_model()
+            with progress("Preparing the detector, once", None):
+                prepare(model, model_path, int8=self.settings.int8)
         try:
-            card = ModelCard.model_validate_json(card_path.read_bytes())
-            session = cpu_session(model_path, optimise="DISABLE_ALL")  # Done at export.
+            session = Session(model_path, optimise="DISABLE_ALL")  # It was optimised when prepared.
+            return ModelCard.model_validate_json(session.metadata[CARD]), session.run
         except Exception as error:  # ONNX Runtime's errors share no base class.
             raise I2VError(f"{model_path}: the cached export is damaged. Delete it.") from error
-        return card, lambda pixels: session.run(None, {"pixels": pixels})
 
     def _cache_key(self) -> str:
         """An export is tuned to the runtime and the processor, so they are part of its name."""

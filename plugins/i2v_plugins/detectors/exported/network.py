@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from i2v_plugins.detectors.exported.card import ModelCard
-from i2vcli.graph.boxes import Array
+from i2vcli.backends import Array
 
 
 class Normalise(nn.Module):

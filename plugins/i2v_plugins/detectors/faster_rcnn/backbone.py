@@ -10,7 +10,7 @@ from torchvision.ops.feature_pyramid_network import FeaturePyramidNetwork, LastL
 
 from i2v_plugins.detectors.faster_rcnn.pooling import POOLED_SIDE
 from i2v_plugins.timm_models import timm_model
-from i2vcli.errors import I2VError
+from i2vcli.backends import I2VError
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,19 @@
 """The trained detector of a run: one safetensors file, which describes itself."""
 
+import base64
+import gzip
+import io
 from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel, Field, ValidationError
 from safetensors import SafetensorError, safe_open
 
-from i2vcli.errors import I2VError, first_line
+from i2vcli.backends import I2VError, first_line
 
 WEIGHTS = "detector.safetensors"
+GRAPH = "onnx"  # In the file's metadata: its graph without weights, as gzip in base64.
+MAX_GRAPH_BYTES = 64 << 20
 
 
 class RunCard(BaseModel):
@@ -37,3 +42,12 @@ def read_card(run: Path) -> RunCard:
         raise I2VError(
             f"{file}: is damaged, or not from this release of `i2v adapt` ({first_line(error)})."
         ) from error
+
+
+def read_graph(run: Path) -> bytes | None:
+    """None for a run from before release 0.3."""
+    with safe_open(weights_file(run), "numpy") as stored:
+        graph = (stored.metadata() or {}).get(GRAPH)
+    return graph and gzip.GzipFile(fileobj=io.BytesIO(base64.b64decode(graph))).read(
+        MAX_GRAPH_BYTES
+    )

@@ -8,6 +8,8 @@ from itertools import pairwise
 import torch
 from torch import Tensor, nn
 
+from i2v_plugins.torch_modules import rename_on_load
+
 CONTEXT_SIZE = 128
 GLOBAL_STRIDE = 16
 
@@ -22,7 +24,7 @@ class Context(nn.Module):
             nn.Conv2d(256, CONTEXT_SIZE, 1, bias=False),
             nn.ReLU(),
         )
-        self.local_judge = nn.Conv2d(CONTEXT_SIZE, 1, 1, bias=False)
+        self.local_discriminator = nn.Conv2d(CONTEXT_SIZE, 1, 1, bias=False)
         widths = (channels[GLOBAL_STRIDE], 512, 128, CONTEXT_SIZE)
         blocks = (
             nn.Sequential(
@@ -34,11 +36,12 @@ class Context(nn.Module):
             for before, after in pairwise(widths)
         )
         self.global_features = nn.Sequential(*blocks, nn.AdaptiveAvgPool2d(1), nn.Flatten())
-        self.global_judge = nn.Linear(CONTEXT_SIZE, 2)
+        self.global_discriminator = nn.Linear(CONTEXT_SIZE, 2)
         # The columns that joining the vectors adds to the predictor. From zero, they leave a
         # trained detector as it was.
         self.columns = nn.Linear(2 * CONTEXT_SIZE, outputs, bias=False)
         nn.init.zeros_(self.columns.weight)
+        rename_on_load(self, {f"{at}_judge.": f"{at}_discriminator." for at in ("local", "global")})
 
     def forward(self, maps: dict[int, Tensor]) -> Tensor:
         """What each picture adds to its regions' logits and box deltas (B, outputs)."""

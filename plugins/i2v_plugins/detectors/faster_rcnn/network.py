@@ -17,24 +17,24 @@ from i2v_plugins.detectors.exported.network import Network, Normalise
 from i2v_plugins.detectors.faster_rcnn.backbone import SHAPES, Backbone
 from i2v_plugins.detectors.faster_rcnn.card import RunCard
 from i2v_plugins.detectors.faster_rcnn.context import Context
-from i2v_plugins.detectors.faster_rcnn.lessons import (
+from i2v_plugins.detectors.faster_rcnn.pooling import POOLED_SIDE, pooled_regions
+from i2v_plugins.detectors.faster_rcnn.targets import (
     ANCHORS,
     BACKGROUND,
     REGIONS,
     Truth,
-    draw_lessons,
+    label_and_sample,
     rows,
 )
-from i2v_plugins.detectors.faster_rcnn.pooling import POOLED_SIDE, pooled_regions
 
 PROPOSAL_IOU, DETECTION_IOU = 0.7, 0.4
-TAUGHT_ANCHORS = 256
+SAMPLED_ANCHORS = 256
 SUPPRESSED_TOGETHER = 2400  # Boxes. Each call waits for the GPU, but its cost is quadratic.
 BACKGROUND_LOGIT = 3.0  # An untrained detector finds nothing, and not everything.
 
 
 @dataclass
-class Pass:
+class Features:
     """What the network made of a batch of pictures."""
 
     maps: dict[int, Tensor]  # The backbone's, by stride.
@@ -82,28 +82,28 @@ class FasterRcnn(Network):
         boxes = box_convert(boxes / _extent(pixels), "xyxy", "cxcywh")
         return scores.unflatten(0, (-1, count)), boxes.unflatten(0, (-1, count))
 
-    def look(self, pixels: Tensor) -> Pass:
+    def extract(self, pixels: Tensor) -> Features:
         """A pass over unlabelled pictures, with the best proposals as its regions."""
         maps, pyramid, proposals, _ = self._propose(pixels)
         regions = proposals[:, : self.shape.regions]
-        return Pass(maps, list(regions), *self.describe(pyramid, regions))
+        return Features(maps, list(regions), *self.describe(pyramid, regions))
 
-    def learn(self, pixels: Tensor, truth: Truth) -> Pass:
+    def learn(self, pixels: Tensor, truth: Truth) -> Features:
         """A pass over labelled pictures, with Faster R-CNN's four losses."""
         maps, pyramid, proposals, (anchors, objectness, offsets) = self._propose(pixels)
-        first = draw_lessons(anchors, truth, ANCHORS, TAUGHT_ANCHORS)
+        first = label_and_sample(anchors, truth, ANCHORS, SAMPLED_ANCHORS)
         is_object = (first.classes > BACKGROUND).flatten().float()
         objectness, offsets = (
             rows(one, first.chosen).flatten(0, 1) for one in (objectness, offsets)
         )
         objects = truth.boxes * (truth.classes >= 0)[..., None]
-        second = draw_lessons(
+        second = label_and_sample(
             torch.cat([proposals, objects], 1), truth, REGIONS, self.shape.regions
         )
-        seen = Pass(maps, list(second.boxes), *self.describe(pyramid, second.boxes))
-        logits, deltas = self._predict(maps, seen.vectors)
+        result = Features(maps, list(second.boxes), *self.describe(pyramid, second.boxes))
+        logits, deltas = self._predict(maps, result.vectors)
         classes = second.classes.flatten().clamp(min=BACKGROUND)
-        seen.losses = {
+        result.losses = {
             "objectness": first.mean(
                 binary_cross_entropy_with_logits(objectness.float(), is_object, reduction="none")
             ),
@@ -111,7 +111,7 @@ class FasterRcnn(Network):
             "class": second.mean(cross_entropy(logits.float(), classes, reduction="none")),
             "box": second.box_loss(_of_class(deltas, classes), self.roi_heads.box_coder),
         }
-        return seen
+        return result
 
     def describe(self, pyramid: dict[str, Tensor], regions: Tensor) -> tuple[Tensor, Tensor]:
         """Each region (B, R, 4) pooled from the map that suits its size, and as a vector."""
@@ -149,7 +149,7 @@ class FasterRcnn(Network):
         boxes = torch.cat([boxes[:, :2], torch.maximum(boxes[:, 2:], boxes[:, :2] + 2)], dim=1)
         together = max(SUPPRESSED_TOGETHER // self.shape.candidates, 1)
         groups = zip(boxes.view(count, -1, 4).split(together), scores.split(together), strict=True)
-        proposals = torch.cat([_distinct(*group, self.shape.proposals) for group in groups])
+        proposals = torch.cat([_batched_nms(*group, self.shape.proposals) for group in groups])
         return maps, pyramid, proposals, (anchors, objectness, offsets)
 
     def _predict(self, maps: dict[int, Tensor], vectors: Tensor) -> tuple[Tensor, Tensor]:
@@ -161,7 +161,7 @@ class FasterRcnn(Network):
         return logits + added[:, : logits.shape[1]], deltas + added[:, logits.shape[1] :]
 
 
-def _distinct(boxes: Tensor, scores: Tensor, count: int) -> Tensor:
+def _batched_nms(boxes: Tensor, scores: Tensor, count: int) -> Tensor:
     """Each picture's best `count` boxes (B, N, 4) after suppression, filled up with empty ones."""
     apart = torch.arange(len(boxes), device=boxes.device)[:, None, None] * (boxes.max() + 1)
     chances = scores.sigmoid().flatten()

@@ -5,10 +5,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from i2v_plugins.detectors.exported.detector import DetectorOptions, ExportedDetector
-from i2v_plugins.hub import model_folder
-from i2vcli.files import file_stamps
+from i2v_plugins.hub import PINNED, model_folder, shipped_model
+from i2vcli.backends import file_stamps
 
 if TYPE_CHECKING:
+    from onnx import ModelProto
+
     from i2v_plugins.detectors.exported.network import Network
 
 
@@ -16,7 +18,7 @@ class HuggingFaceDetector(ExportedDetector):
     """A transformers detection model, by its hub name or from a folder."""
 
     files: tuple[str, ...] = ("config.json", "preprocessor_config.json", "model*.safetensors*")
-    claims_last = True  # Any owner/model could be a hub name.
+    claims_last = True  # Every owner/model could be a hub name.
 
     class Options(DetectorOptions):
         model: str = "facebook/detr-resnet-50"
@@ -30,8 +32,9 @@ class HuggingFaceDetector(ExportedDetector):
         return bool(re.fullmatch(r"\w[\w.-]*/[\w.-]+", source)) and not Path(source).parent.is_dir()
 
     def __init__(self, options: Options) -> None:
-        self.model, self.revision = options.model, options.revision
-        super().__init__(options)
+        self.model = options.model
+        self.revision = options.revision or PINNED.get(self.model)
+        super().__init__(options, self.model)
 
     def folder(self) -> Path:
         return model_folder(self.model, self.files, self.revision)
@@ -40,6 +43,11 @@ class HuggingFaceDetector(ExportedDetector):
         from i2v_plugins.detectors.huggingface.network import TransformersNetwork
 
         return TransformersNetwork(self.folder(), for_export=for_export)
+
+    def portable_model(self) -> "ModelProto":
+        if self.revision != PINNED.get(self.model, ""):
+            return super().portable_model()
+        return shipped_model(self.model, "detector")
 
     def source(self) -> object:
         if (folder := Path(self.model)).is_dir():

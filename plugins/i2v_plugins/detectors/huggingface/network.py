@@ -10,12 +10,11 @@ from torch import Tensor
 
 from i2v_plugins.detectors.exported.card import ModelCard
 from i2v_plugins.detectors.exported.network import Network, Normalise
-from i2vcli.errors import I2VError, first_line
-from i2vcli.names import canonical
+from i2vcli.backends import I2VError, canonical, first_line
 
 # Training weighs "nothing" down tenfold, which makes such a model overconfident.
 SOFTMAX_EVEN_SCORE = 0.85
-INERT: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
+INERT = {"local_files_only": True, "trust_remote_code": False}
 
 
 class TransformersNetwork(Network):

@@ -8,9 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from i2v_plugins.detectors.huggingface.detector import HuggingFaceDetector
-from i2vcli.errors import UsageError
-from i2vcli.files import cache_folder, read_json, write_bytes
-from i2vcli.graph.boxes import Array
+from i2vcli.backends import Array, UsageError, cache_folder, read_json, write_bytes
 
 if TYPE_CHECKING:
     from i2v_plugins.detectors.owl_vit.network import OwlVitNetwork
@@ -22,7 +20,7 @@ class OwlVitDetector(HuggingFaceDetector):
     """OWL-ViT or OWLv2: finds the --classes that you name, whatever they are."""
 
     files = (*HuggingFaceDetector.files, "tokenizer_config.json", "vocab.json", "merges.txt")
-    claims_last = False
+    claims_last, open_vocabulary, needs_train = False, True, True
 
     class Options(HuggingFaceDetector.Options):
         model: str = "google/owlvit-base-patch32"

@@ -10,7 +10,7 @@ from torch.nn import functional
 
 from i2v_plugins.detectors.exported.network import Network
 from i2v_plugins.detectors.huggingface.network import INERT, load_model
-from i2vcli.graph.boxes import Array
+from i2vcli.backends import Array
 
 NMS_IOU = 0.4
 

@@ -5,12 +5,12 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from i2v_plugins.detectors.exported.card import CELL
+from i2v_plugins.detectors.exported.card import STRIDE
 from i2v_plugins.detectors.exported.network import Normalise
 from i2v_plugins.detectors.faster_rcnn.weights import load_detector
 from i2v_plugins.onnx_export import to_onnx
 from i2v_plugins.timm_models import timm_model
-from i2vcli.errors import I2VError, first_line
+from i2vcli.backends import I2VError, first_line
 
 _EXAMPLE = torch.zeros(1, 224, 256, 3, dtype=torch.uint8)
 
@@ -38,7 +38,9 @@ class _RegionVectors(nn.Module):
 
 def backbone_onnx(name: str) -> bytes:
     try:
-        return to_onnx(_FeatureMap(name), {"pixels": _EXAMPLE}, free_axes=(1, 2))
+        return to_onnx(
+            _FeatureMap(name), {"pixels": _EXAMPLE}, free_axes=(1, 2)
+        ).SerializeToString()
     except torch.onnx.OnnxExporterError as error:
         raise I2VError(
             f'the backbone "{name}" does not export: {first_line(error)}. Try resnet18.'
@@ -47,4 +49,6 @@ def backbone_onnx(name: str) -> bytes:
 
 def regions_onnx(run: Path) -> bytes:
     examples = {"pixels": _EXAMPLE, "boxes": torch.tensor([[0.0, 0, 60, 90]] * 5)}
-    return to_onnx(_RegionVectors(run), examples, (1, 2), CELL, lists=["boxes"])
+    return to_onnx(
+        _RegionVectors(run), examples, (1, 2), STRIDE, lists=["boxes"]
+    ).SerializeToString()

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import AliasChoices, BaseModel, Field
 
 CARD, WORDS = "model.json", "words.safetensors"
 VISUAL, LANGUAGE, BACKBONE, LSTM = "visual.onnx", "language.onnx", "backbone.onnx", "lstm.onnx"
@@ -21,5 +21,5 @@ class Card(BaseModel):
     bias: float
     backbone: str | None = None
     detector_side: int | None = None  # Set if the backbone is an adapted detector.
-    look_size: int = 1
+    appearance_size: int = Field(1, validation_alias=AliasChoices("appearance_size", "look_size"))
     dynamic: list[str] = []  # What the LSTM was trained to say.

@@ -8,11 +8,12 @@ from itertools import permutations
 
 import numpy as np
 
-from i2v_plugins.relations.embedding.features import Appearance, layout, pair_looks
+from i2v_plugins.relations.embedding.features import by_pair, layout, pair_regions
+from i2vcli.backends import Embedder
+from i2vcli.boxes import Array, centres
 from i2vcli.datasets.pixels import pixels_of
 from i2vcli.errors import I2VError
-from i2vcli.graph.boxes import Array, centres
-from i2vcli.graph.pictures import CheckedPicture, Faults
+from i2vcli.pictures import CheckedPicture, Faults
 from i2vcli.progress import progress
 from i2vcli.video.frame import Frame
 
@@ -30,7 +31,7 @@ class Examples:
     labels: Array  # (N, 2), of strings.
     holds: Array  # (N, P)
     picture: Array
-    looks: Array  # (N, 3, C)
+    appearances: Array  # (N, 3, C)
 
     def layouts(self, chosen: Array, mirrored: Array | bool = False) -> Array:
         flip = np.reshape(mirrored, (-1, 1))
@@ -68,11 +69,11 @@ def mirror_order(predicates: list[str], examples: Examples) -> Array:
 
 
 def collect(
-    pictures: Sequence[CheckedPicture], predicates: list[str], appearance: Appearance | None
+    pictures: Sequence[CheckedPicture], predicates: list[str], appearance: Embedder | None
 ) -> Examples:
     column = {name: index for index, name in enumerate(predicates)}
     random = np.random.default_rng(0)
-    boxes, labels, holds, numbers, looks = [], [], [], [], {}
+    boxes, labels, holds, numbers, appearances = [], [], [], [], {}
     with progress("Reading the pictures", len(pictures)) as done:
         for number, picture in enumerate(pictures):
             related: dict[tuple[int, int], list[int]] = defaultdict(list)
@@ -96,20 +97,21 @@ def collect(
             holds.append(own)
             numbers.append(np.full(len(pairs), number))
             if appearance and picture.path:
-                looks[number] = pair_looks(
-                    appearance, Frame.of(pixels_of(picture)), both[:, 0], both[:, 1]
-                )
+                frame, regions = Frame.of(pixels_of(picture)), pair_regions(both[:, 0], both[:, 1])
+                appearances[number] = by_pair(appearance.embed(frame, regions))
             done(number)
     joined, picture_of = np.concatenate(boxes), np.concatenate(numbers)
-    size = next(iter(looks.values())).shape[-1] if looks else 1
-    every_look = np.zeros((len(joined), 3, size), np.float16)
-    if looks:
-        every_look[np.isin(picture_of, list(looks))] = np.concatenate(list(looks.values()))
+    size = next(iter(appearances.values())).shape[-1] if appearances else 1
+    all_appearances = np.zeros((len(joined), 3, size), np.float16)
+    if appearances:
+        all_appearances[np.isin(picture_of, list(appearances))] = np.concatenate(
+            list(appearances.values())
+        )
     return Examples(
         joined[:, 0],
         joined[:, 1],
         np.concatenate(labels),
         np.concatenate(holds),
         picture_of,
-        every_look,
+        all_appearances,
     )

@@ -1,14 +1,23 @@
 """What the static model sees of a pair: the same arrays in training and in use."""
 
 from collections.abc import Callable
-from typing import Protocol
 
 import cv2
 import numpy as np
 
 from i2v_plugins.detectors.exported.card import ModelCard
-from i2vcli.graph.boxes import Array, areas, centres, covered, iou, sides
-from i2vcli.video.frame import Frame, size_with_area
+from i2vcli.backends import (
+    Array,
+    Embedder,
+    Frame,
+    areas,
+    box_scale,
+    centres,
+    covered,
+    iou,
+    sides,
+    size_with_area,
+)
 
 MASK_SIDE = 32
 LAYOUT_SIZE = 20
@@ -48,46 +57,41 @@ def layout(subjects: Array, objects: Array) -> Array:
     return np.column_stack(parts).astype(np.float32)
 
 
-class Appearance(Protocol):
-    """Describes regions of a picture."""
-
-    def describe(self, frame: Frame, boxes: Array) -> Array:
-        """(N, C) for boxes (N, 4) in the frame's pixels."""
-
-
-class PooledMap:
+class PooledMap(Embedder):
     """The mean of a frozen backbone's feature map within each box."""
 
     def __init__(self, feature_map: Callable[..., Array]) -> None:
         self.feature_map = feature_map
 
-    def describe(self, frame: Frame, boxes: Array) -> Array:
+    def embed(self, frame: Frame, boxes: Array) -> Array:
         size = tuple(max(side, 32) for side in size_with_area(frame.size, PICTURE_SIDE))
         features = self.feature_map(
-            pixels=cv2.resize(frame.rgb(), size, interpolation=cv2.INTER_AREA)[None]
+            cv2.resize(frame.rgb(), size, interpolation=cv2.INTER_AREA)[None]
         )[0]
-        fractions = boxes / (frame.size * 2)
+        fractions = boxes / box_scale(frame.size)
         rows = _shares(fractions[:, 1], fractions[:, 3], features.shape[1])
         columns = _shares(fractions[:, 0], fractions[:, 2], features.shape[2])
         weights = (rows[:, :, None] * columns[:, None]).reshape(len(boxes), -1)
         return weights.astype(np.float32) @ features.reshape(len(features), -1).T
 
 
-class RegionVectors:
+class RegionVectors(Embedder):
     """An adapted detector's RoI features, at the scale that it was trained at."""
 
     def __init__(self, run: Callable[..., Array], short_side: int) -> None:
         self.run, self.card = run, ModelCard(labels=[], short_side=short_side)
 
-    def describe(self, frame: Frame, boxes: Array) -> Array:
+    def embed(self, frame: Frame, boxes: Array) -> Array:
         size = self.card.input_size(frame.size, 0)
-        scaled = boxes * (size * 2) / (frame.size * 2)
-        return self.run(pixels=frame.rgb(size)[None], boxes=scaled.astype(np.float32))
+        scaled = boxes * box_scale(size) / box_scale(frame.size)
+        return self.run(frame.rgb(size)[None], scaled.astype(np.float32))
 
 
-def appearance_of(run: Callable[..., Array], detector_side: int | None) -> Appearance:
+def appearance_of(run: Callable[..., Array], detector_side: int | None, key: str) -> Embedder:
     """`run` takes the inputs of the model's backbone.onnx."""
-    return RegionVectors(run, detector_side) if detector_side else PooledMap(run)
+    embedder = RegionVectors(run, detector_side) if detector_side else PooledMap(run)
+    embedder.key = key
+    return embedder
 
 
 def _shares(low: Array, high: Array, count: int) -> Array:
@@ -97,8 +101,12 @@ def _shares(low: Array, high: Array, count: int) -> Array:
     return inside / np.maximum(inside.sum(axis=1, keepdims=True), 1e-9)
 
 
-def pair_looks(appearance: Appearance, frame: Frame, subjects: Array, objects: Array) -> Array:
-    """(N, 3, C): subject, object, and their union with a margin."""
+def pair_regions(subjects: Array, objects: Array) -> Array:
+    """(3 × N, 4): the subjects, the objects, and their unions with a margin."""
     around = union(subjects, objects) + np.array([-1, -1, 1, 1]) * UNION_MARGIN
-    described = appearance.describe(frame, np.concatenate([subjects, objects, around]))
-    return np.stack(np.split(described, 3), axis=1).astype(np.float16)
+    return np.concatenate([subjects, objects, around])
+
+
+def by_pair(embeddings: Array) -> Array:
+    """The embeddings of `pair_regions`, as (N, 3, C)."""
+    return np.stack(np.split(embeddings, 3), axis=1).astype(np.float16)

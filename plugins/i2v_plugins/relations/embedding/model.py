@@ -4,28 +4,29 @@ import logging
 from collections.abc import Sequence
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load
 
-from i2v_plugins.onnx_session import cpu_session
+from i2v_plugins.onnx_session import Session
 from i2v_plugins.relations.embedding import card as files
 from i2v_plugins.relations.embedding.card import Card
-from i2v_plugins.relations.embedding.features import appearance_of, layout, pair_looks
+from i2v_plugins.relations.embedding.features import appearance_of, by_pair, layout, pair_regions
+from i2v_plugins.relations.embedding.samples import Samples
 from i2v_plugins.relations.embedding.words import encode
-from i2vcli.documents import Strict
-from i2vcli.errors import I2VError, first_line
-from i2vcli.facts.samples import Samples
-from i2vcli.files import read_json
-from i2vcli.graph.boxes import Array
-from i2vcli.graph.sources import understood
-from i2vcli.names import canonical
-from i2vcli.vocabulary import own_label
-
-if TYPE_CHECKING:
-    from i2vcli.training.sgg import SggJob
+from i2vcli.backends import (
+    Array,
+    CropRequest,
+    Crops,
+    Embedder,
+    I2VError,
+    canonical,
+    first_line,
+    own_label,
+    read_json,
+    understood,
+)
 
 log = logging.getLogger("i2v")
 DEFAULT = Path(__file__).with_name("default")
@@ -37,17 +38,7 @@ TYPICAL_SCORE = 0.8
 class EmbeddingModel:
     """Static relations learned from still pictures, with predicates as word vectors."""
 
-    class Options(Strict):
-        model: Path = DEFAULT
-
-    @staticmethod
-    def train(job: "SggJob") -> dict[str, Any]:
-        from i2v_plugins.relations.embedding.trainer import train_run
-
-        return train_run(job)
-
-    def __init__(self, options: Options) -> None:
-        run = options.model
+    def __init__(self, run: Path) -> None:
         self.folder = run / "model" if (run / "model").is_dir() else run
         if not (self.folder / files.CARD).is_file():
             raise I2VError(
@@ -57,42 +48,49 @@ class EmbeddingModel:
             self.card = Card.model_validate(read_json(self.folder / files.CARD))
         self.predicates, self.labels = list(self.card.typical), self.card.labels
         self.dynamic_predicates = self.card.dynamic
-        self._sessions: dict[str, Any] = {}
+        self._sessions: dict[str, Session] = {}
         self._targets: dict[str, Array] = {}
         self._told_of_pixels = False
 
-    def embed(self, samples: Samples) -> Array:
+    @cached_property
+    def embedder(self) -> Embedder | None:
+        """What gives appearance, if the model was trained on pixels."""
+        if not self.card.backbone:
+            return None
+        run, key = partial(self._run, files.BACKBONE), str(self.folder.resolve())
+        return appearance_of(run, self.card.detector_side, key)
+
+    def crops(self, samples: Samples) -> list[CropRequest]:
+        if self.embedder is None or not len(samples):
+            return []
+        boxes = pair_regions(samples.subjects, samples.objects)
+        return [CropRequest(self.embedder, np.tile(samples.frames, 3), boxes)]
+
+    def embed(self, samples: Samples, crops: Crops) -> Array:
         """(N, D), of unit length."""
-        looks = None
-        if self.card.backbone and samples.has_pixels:
-            appearance = appearance_of(partial(self._run, files.BACKBONE), self.card.detector_side)
-            looks = np.zeros((len(samples), 3, self.card.look_size), np.float16)
-            for frame, own in samples.frames():
-                looks[own] = pair_looks(
-                    appearance, frame, samples.subjects[own], samples.objects[own]
-                )
-        elif self.card.backbone and samples.from_footage and not self._told_of_pixels:
-            self._told_of_pixels = True
-            log.warning(f"{self.folder}: has no video to look at, so it judges by boxes alone.")
-        return self.embed_boxes(samples.subjects, samples.objects, samples.labels, looks)
+        appearances = None
+        for request in self.crops(samples):
+            if (vectors := crops.embeddings(request)) is not None:
+                appearances = by_pair(vectors)
+            elif samples.from_footage and not self._told_of_pixels:
+                self._told_of_pixels = True
+                log.warning(f"{self.folder}: has no video to look at, so it judges by boxes alone.")
+        return self.embed_boxes(samples.subjects, samples.objects, samples.labels, appearances)
 
     def embed_boxes(
-        self, subjects: Array, objects: Array, labels: Array, looks: Array | None = None
+        self, subjects: Array, objects: Array, labels: Array, appearances: Array | None = None
     ) -> Array:
         """`labels` (N, 2) are the subjects' and the objects'."""
         names, which = np.unique(labels, return_inverse=True)
         vectors = self._vectors([self._phrase(name) for name in names])
         which, shapes = which.reshape(-1, 2), layout(subjects, objects)
-        if looks is None:
-            looks = np.zeros((len(shapes), 3, self.card.look_size), np.float16)
+        if appearances is None:
+            appearances = np.zeros((len(shapes), 3, self.card.appearance_size), np.float16)
         chunks = (slice(start, start + CHUNK) for start in range(0, len(shapes), CHUNK))
         return np.concatenate(
             [
                 self._run(
-                    files.VISUAL,
-                    layout=shapes[c],
-                    labels=vectors[which[c]],
-                    looks=looks[c].astype(np.float32),
+                    files.VISUAL, shapes[c], vectors[which[c]], appearances[c].astype(np.float32)
                 )
                 for c in chunks
             ]
@@ -111,12 +109,12 @@ class EmbeddingModel:
 
     def read_sequences(self, sequences: Array) -> Array:
         """Static embeddings (N, T, D) to dynamic ones (N, D)."""
-        return self._run(files.LSTM, sequences=sequences.astype(np.float32))
+        return self._run(files.LSTM, sequences.astype(np.float32))
 
     def targets(self, predicates: Sequence[str]) -> Array:
         """Each predicate's place in the shared space (P, D)."""
         if new := [name for name in predicates if name not in self._targets]:
-            mapped = self._run(files.LANGUAGE, words=self._vectors(new))
+            mapped = self._run(files.LANGUAGE, self._vectors(new))
             self._targets.update(zip(new, mapped, strict=True))
         return np.array([self._targets[name] for name in predicates])
 
@@ -152,11 +150,11 @@ class EmbeddingModel:
             self._words.update({phrase: found.get(phrase, blank) for phrase in new})
         return np.array([self._words[phrase] for phrase in phrases], np.float32)
 
-    def _run(self, name: str, **inputs: Array) -> Array:
+    def _run(self, name: str, *inputs: Array) -> Array:
         try:
             if name not in self._sessions:  # From bytes, a model can name no other file.
-                self._sessions[name] = cpu_session((self.folder / name).read_bytes())
-            return self._sessions[name].run(None, inputs)[0]
+                self._sessions[name] = Session((self.folder / name).read_bytes())
+            return self._sessions[name].run(*inputs)[0]
         except Exception as error:  # ONNX Runtime's errors share no base class.
             raise self._damaged(name, error) from error
 

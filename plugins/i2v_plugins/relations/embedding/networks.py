@@ -5,12 +5,13 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from i2v_plugins.relations.embedding.features import LAYOUT_SIZE, MASK_SIDE
+from i2v_plugins.torch_modules import rename_on_load
 
 EMBEDDING = 300
 # Hiding a label in training teaches the model to read boxes, which carries to unseen labels.
 LABEL_DROPOUT = 0.2
 # Hiding the pixels lets the same model run on given tracks.
-LOOKS_DROPOUT = 0.25
+APPEARANCE_DROPOUT = 0.25
 
 
 def box_masks(boxes: Tensor) -> Tensor:
@@ -24,7 +25,7 @@ def box_masks(boxes: Tensor) -> Tensor:
 class VisualMapping(nn.Module):
     """Equation 5's φ: what is seen of a pair, as a unit vector."""
 
-    def __init__(self, word_size: int, look_size: int) -> None:
+    def __init__(self, word_size: int, appearance_size: int) -> None:
         super().__init__()
         self.masks = nn.Sequential(
             nn.Conv2d(2, 16, 4, stride=4),
@@ -37,9 +38,10 @@ class VisualMapping(nn.Module):
         )
         self.layout = nn.Sequential(nn.Linear(LAYOUT_SIZE, 128), nn.ReLU())
         self.label = nn.Sequential(nn.Linear(word_size, 96), nn.Dropout(0.1))
-        self.look = nn.Sequential(
-            nn.LayerNorm(look_size), nn.Dropout(0.3), nn.Linear(look_size, 64)
+        self.appearance = nn.Sequential(
+            nn.LayerNorm(appearance_size), nn.Dropout(0.3), nn.Linear(appearance_size, 64)
         )
+        rename_on_load(self, {"look.": "appearance."})
         self.joint = nn.Sequential(
             nn.Linear(64 + 128 + 2 * 96 + 3 * 64, 256),
             nn.GELU(),
@@ -50,17 +52,17 @@ class VisualMapping(nn.Module):
             nn.Linear(256, EMBEDDING),
         )
 
-    def forward(self, layout: Tensor, labels: Tensor, looks: Tensor) -> Tensor:
-        """Layout (N, LAYOUT_SIZE), word vectors (N, 2, W), and looks (N, 3, C), zero if unseen."""
-        seen = (looks.abs().amax(dim=(1, 2)) > 0)[:, None]
+    def forward(self, layout: Tensor, labels: Tensor, appearances: Tensor) -> Tensor:
+        """Of layouts (N, LAYOUT_SIZE), word vectors (N, 2, W) and appearances (N, 3, C) or 0."""
+        seen = (appearances.abs().amax(dim=(1, 2)) > 0)[:, None]
         if self.training:
             labels = labels * (torch.rand_like(labels[..., :1]) > LABEL_DROPOUT)
-            seen = seen & (torch.rand_like(layout[:, :1]) > LOOKS_DROPOUT)
+            seen = seen & (torch.rand_like(layout[:, :1]) > APPEARANCE_DROPOUT)
         parts = [
             self.masks(box_masks(layout[:, :8].reshape(-1, 2, 4))),
             self.layout(layout),
             self.label(labels * 4).flatten(1),  # Unit vectors would start out too faint.
-            self.look(looks).flatten(1) * seen,
+            self.appearance(appearances).flatten(1) * seen,
         ]
         return functional.normalize(self.joint(torch.cat(parts, dim=1)), dim=1)
 
@@ -88,18 +90,18 @@ def embedding_loss(logits: Tensor, matched: Tensor) -> Tensor:
 class StaticModel(nn.Module):
     predicate_words: Tensor
 
-    def __init__(self, predicate_words: Tensor, look_size: int, language_width: int) -> None:
+    def __init__(self, predicate_words: Tensor, appearance_size: int, language_width: int) -> None:
         super().__init__()
         word_size = predicate_words.shape[1]
         self.register_buffer("predicate_words", predicate_words)
-        self.visual = VisualMapping(word_size, look_size)
+        self.visual = VisualMapping(word_size, appearance_size)
         self.language = LanguageMapping(word_size, language_width)
         # A bare cosine could never say less than 0.27 or more than 0.73.
         self.scale = nn.Parameter(torch.tensor(10.0))
         self.bias = nn.Parameter(torch.tensor(-4.0))
 
-    def logits(self, layout: Tensor, labels: Tensor, looks: Tensor) -> Tensor:
-        cosines = self.visual(layout, labels, looks) @ self.language(self.predicate_words).T
+    def logits(self, layout: Tensor, labels: Tensor, appearances: Tensor) -> Tensor:
+        cosines = self.visual(layout, labels, appearances) @ self.language(self.predicate_words).T
         return self.scale * cosines + self.bias
 
     def forward(self, batch: tuple[Tensor, Tensor, Tensor, Tensor]) -> dict[str, Tensor]:

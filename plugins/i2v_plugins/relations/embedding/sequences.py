@@ -5,16 +5,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from i2v_plugins.relations.embedding.facts import PREFIX
 from i2v_plugins.relations.embedding.model import EmbeddingModel
+from i2v_plugins.relations.embedding.samples import Samples
 from i2v_plugins.relations.embedding.windows import SEQUENCE_LENGTH, windows
-from i2vcli.facts.cells import means
+from i2vcli.boxes import Array
 from i2vcli.facts.objects import Objects
 from i2vcli.facts.pairs import Pairs, pair_batches
-from i2vcli.facts.samples import Samples
-from i2vcli.graph.boxes import Array
+from i2vcli.facts.timelines import means
 from i2vcli.graph.model import SceneGraph
-from i2vcli.rcb.base import LEARNED, Entry, RuleBase
+from i2vcli.rcb.base import CompiledRule, RuleBase
 from i2vcli.rcb.matching import Matcher
+from i2vcli.video.crops import Crops
+from i2vcli.video.provenance import frame_reader
 
 # A frame shows a static relation if the model's calibrated score for it reaches this.
 PREDICTED = 0.5
@@ -27,7 +30,7 @@ SIMULATED_SCORE = 0.08
 
 
 @dataclass
-class Lessons:
+class SequenceSampler:
     predicates: list[str]
     # Gives sequences (N, SEQUENCE_LENGTH, D), and their predicates' indices; -1 for none.
     draw: Callable[[np.random.Generator, int], tuple[Array, Array]]
@@ -35,24 +38,29 @@ class Lessons:
 
 
 def _embedded(model: EmbeddingModel, objects: Objects) -> Iterator[tuple[Pairs, Samples, Array]]:
-    for pairs in pair_batches(objects) if len(objects) else ():
-        samples = Samples(pairs, np.ones(len(pairs.lengths), bool))
-        yield pairs, samples, model.embed(samples)
+    batches = [
+        Samples(pairs, np.ones(len(pairs.lengths), bool))
+        for pairs in (pair_batches(objects) if len(objects) else ())
+    ]
+    crops = Crops(frame_reader(objects.video))
+    crops.fetch(request for samples in batches for request in model.crops(samples))
+    for samples in batches:
+        yield samples.pairs, samples, model.embed(samples, crops)
 
 
-def _dynamic_rules(base: RuleBase) -> list[Entry]:
+def _dynamic_rules(base: RuleBase) -> list[CompiledRule]:
     return [
         e for e in base.shown(all_relations=True) if e.rule.sequence and e.on_pairs and not e.zoned
     ]
 
 
-def sampled_lessons(
+def sampled_sequences(
     model: EmbeddingModel, base: RuleBase, footage: Sequence[SceneGraph]
-) -> Lessons:
+) -> SequenceSampler:
     """The paper's way: for each step of a rule, any frame in which that relation is predicted."""
     seen = [part for graph in footage for part in _embedded(model, Objects(graph))]
     if not seen:
-        return Lessons(
+        return SequenceSampler(
             [],
             lambda *_: (np.zeros(0), np.zeros(0)),
             {"every rule": "no two objects are in view together"},
@@ -72,7 +80,7 @@ def sampled_lessons(
     rules, skipped = [], {}
     for entry in _dynamic_rules(base):
         rule = entry.rule
-        steps = [(step.fact or "").removeprefix(LEARNED) for step in rule.sequence]
+        steps = [(step.fact or "").removeprefix(PREFIX) for step in rule.sequence]
         subjects, objects = (
             np.array([base.accepts(w, label) for label in labels])
             for w in (rule.subject, rule.object)
@@ -100,14 +108,16 @@ def sampled_lessons(
             chosen[row] = instances[np.arange(SEQUENCE_LENGTH) * len(pools) // SEQUENCE_LENGTH]
         return embeddings[chosen], targets
 
-    return Lessons(predicates, draw, skipped)
+    return SequenceSampler(predicates, draw, skipped)
 
 
-def simulated_lessons(model: EmbeddingModel, base: RuleBase, scenes: SceneGraph) -> Lessons:
+def simulated_sequences(
+    model: EmbeddingModel, base: RuleBase, scenes: SceneGraph
+) -> SequenceSampler:
     """Made-up trajectories, with what the rule matcher says of each window."""
     objects, entries = Objects(scenes, from_footage=False), _dynamic_rules(base)
     names = sorted({entry.rule.infer for entry in entries})
-    solo, sequences, scores = Matcher(base, objects), [], []
+    solo, sequences, scores = Matcher.of(base, objects, with_models=False), [], []
     for pairs, samples, embeddings in _embedded(model, objects):
         starts, ends, chosen = windows(samples)
         matcher, said = solo.for_pairs(pairs), np.zeros((len(starts), len(names)))
@@ -118,20 +128,20 @@ def simulated_lessons(model: EmbeddingModel, base: RuleBase, scenes: SceneGraph)
         sequences.append(embeddings[chosen].astype(np.float16))
         scores.append(said)
     every, shown = np.concatenate(sequences), np.concatenate(scores) >= SIMULATED_SCORE
-    taught = np.flatnonzero(shown.sum(axis=0) >= 10 * MIN_INSTANCES)
-    rows, targets = np.nonzero(shown[:, taught])
+    learnable = np.flatnonzero(shown.sum(axis=0) >= 10 * MIN_INSTANCES)
+    rows, targets = np.nonzero(shown[:, learnable])
     quiet = np.flatnonzero(~shown.any(axis=1))
     rows, targets = (
         np.concatenate([rows, quiet]),
         np.concatenate([targets, np.full(len(quiet), -1)]),
     )
-    predicates = [names[index] for index in taught]
+    predicates = [names[index] for index in learnable]
 
     def draw(random: np.random.Generator, count: int) -> tuple[Array, Array]:
         picks = random.integers(len(rows), size=count)
         return every[rows[picks]], targets[picks]
 
     missing = (entry for entry in entries if entry.rule.infer not in predicates)
-    return Lessons(
+    return SequenceSampler(
         predicates, draw, {entry.name: "it seldom fires in simulation" for entry in missing}
     )

@@ -3,7 +3,6 @@
 import logging
 from collections import Counter
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
@@ -12,7 +11,7 @@ from torch import Tensor
 
 from i2v_plugins.detectors.faster_rcnn.card import read_card
 from i2v_plugins.onnx_export import to_onnx
-from i2v_plugins.onnx_session import cpu_session
+from i2v_plugins.onnx_session import Session
 from i2v_plugins.relations.embedding import card as files
 from i2v_plugins.relations.embedding.backbone import backbone_onnx, regions_onnx
 from i2v_plugins.relations.embedding.card import Card
@@ -23,17 +22,17 @@ from i2v_plugins.relations.embedding.examples import (
     mirror_order,
 )
 from i2v_plugins.relations.embedding.features import LAYOUT_SIZE, appearance_of
+from i2v_plugins.relations.embedding.job import SggJob
 from i2v_plugins.relations.embedding.model import EmbeddingModel
 from i2v_plugins.relations.embedding.networks import EMBEDDING, DynamicModel, StaticModel
-from i2v_plugins.relations.embedding.sequences import sampled_lessons, simulated_lessons
+from i2v_plugins.relations.embedding.sequences import sampled_sequences, simulated_sequences
 from i2v_plugins.relations.embedding.windows import SEQUENCE_LENGTH
 from i2v_plugins.relations.embedding.words import encode
+from i2vcli.boxes import Array
 from i2vcli.files import replacing_together, write_bytes, write_text
-from i2vcli.graph.boxes import Array
 from i2vcli.rcb.simulation import random_scenes
 from i2vcli.training.loop import Stage, train
 from i2vcli.training.runs import store_config, store_report
-from i2vcli.training.sgg import SggJob
 from i2vcli.vocabulary import own_label
 
 log = logging.getLogger("i2v")
@@ -47,7 +46,7 @@ _CAST = (
 )
 
 
-def train_run(job: SggJob) -> dict[str, Any]:
+def train_run(job: SggJob) -> dict[str, object]:
     settings = job.settings
     labels = sorted({label for picture in job.pictures for label in picture.labels})
     written = {predicate for picture in job.pictures for _, predicate, _ in picture.relations}
@@ -68,8 +67,8 @@ def train_run(job: SggJob) -> dict[str, Any]:
     elif settings.backbone:
         backbone = backbone_onnx(settings.backbone)
     if backbone:
-        session = cpu_session(backbone)
-        appearance = appearance_of(lambda **inputs: session.run(None, inputs)[0], side)
+        session = Session(backbone)
+        appearance = appearance_of(lambda *inputs: session.run(*inputs)[0], side, "")
     examples = collect(job.pictures, predicates, appearance)
     store_config(settings, job.folder)
     static = _train_static(job, examples, predicates, words)
@@ -83,7 +82,7 @@ def train_run(job: SggJob) -> dict[str, Any]:
         bias=static.bias.item(),
         backbone=settings.detector.name if settings.detector else settings.backbone,
         detector_side=side,
-        look_size=examples.looks.shape[-1],
+        appearance_size=examples.appearances.shape[-1],
     )
     with replacing_together(job.folder / "model", files.CARD) as folder:
         _export_static(static, card, words, backbone, folder)
@@ -114,7 +113,7 @@ class _Inputs:
         parts = (
             self.examples.layouts(chosen, mirrored),
             self.vectors[self.which[chosen]],
-            self.examples.looks[chosen],
+            self.examples.appearances[chosen],
         )
         return [torch.from_numpy(part).float() for part in parts]
 
@@ -143,7 +142,7 @@ def _train_static(
 
     torch.manual_seed(settings.seed)
     vectors = torch.from_numpy(np.array([words[name] for name in predicates], np.float32))
-    model = StaticModel(vectors, examples.looks.shape[-1], settings.language_width)
+    model = StaticModel(vectors, examples.appearances.shape[-1], settings.language_width)
     train(
         Stage("static", model, _optimiser(model, settings.learning_rate), batch, settings.steps),
         job.folder,
@@ -180,11 +179,13 @@ def _export_static(
     seen = {
         "layout": torch.rand(4, LAYOUT_SIZE),
         "labels": torch.rand(4, 2, size),
-        "looks": torch.rand(4, 3, card.look_size),
+        "appearances": torch.rand(4, 3, card.appearance_size),
     }
     parts = {
-        files.VISUAL: to_onnx(model.visual, seen, free_axes=[0]),
-        files.LANGUAGE: to_onnx(model.language, {"words": torch.rand(4, size)}, free_axes=[0]),
+        files.VISUAL: to_onnx(model.visual, seen, free_axes=[0]).SerializeToString(),
+        files.LANGUAGE: to_onnx(
+            model.language, {"words": torch.rand(4, size)}, free_axes=[0]
+        ).SerializeToString(),
         files.WORDS: save({"vectors": np.array(list(words.values()))}),
     } | ({files.BACKBONE: backbone} if backbone else {})
     for name, content in parts.items():
@@ -194,26 +195,26 @@ def _export_static(
 
 def _train_dynamic(job: SggJob, card: Card, folder: Path) -> dict[str, str]:
     settings = job.settings
-    static = EmbeddingModel(EmbeddingModel.Options(model=folder))
+    static = EmbeddingModel(folder)
     if settings.dynamic_from == "sampled" or (settings.dynamic_from == "auto" and job.footage):
         footage = job.footage or [random_scenes(_CAST, SIMULATED_SCENES, settings.seed)]
-        lessons = sampled_lessons(static, job.rules, footage)
+        sampler = sampled_sequences(static, job.rules, footage)
     else:
-        lessons = simulated_lessons(
+        sampler = simulated_sequences(
             static, job.rules, random_scenes(_CAST, SIMULATED_SCENES, settings.seed)
         )
     log.info(
-        f"The LSTM learns {len(lessons.predicates)} predicates, "
-        f"and skips {len(lessons.skipped)} rules (named in report.json)."
+        f"The LSTM learns {len(sampler.predicates)} predicates, "
+        f"and skips {len(sampler.skipped)} rules (named in report.json)."
     )
-    for reason, count in Counter(lessons.skipped.values()).most_common(5):
+    for reason, count in Counter(sampler.skipped.values()).most_common(5):
         log.info(f"  {count}: {reason}")
-    if not lessons.predicates:
-        return lessons.skipped
-    targets = np.vstack([static.targets(lessons.predicates), np.zeros(EMBEDDING, np.float32)])
+    if not sampler.predicates:
+        return sampler.skipped
+    targets = np.vstack([static.targets(sampler.predicates), np.zeros(EMBEDDING, np.float32)])
 
     def batch(random: np.random.Generator) -> tuple[Tensor, Tensor]:
-        sequences, meant = lessons.draw(random, settings.batch)
+        sequences, meant = sampler.draw(random, settings.batch)
         return torch.from_numpy(sequences).float(), torch.from_numpy(targets[meant])
 
     torch.manual_seed(settings.seed)
@@ -226,7 +227,9 @@ def _train_dynamic(job: SggJob, card: Card, folder: Path) -> dict[str, str]:
         settings.seed,
     )
     example = {"sequences": torch.rand(4, SEQUENCE_LENGTH, EMBEDDING)}
-    write_bytes(folder / files.LSTM, to_onnx(model.reader, example, free_axes=[0]))
-    card.dynamic = lessons.predicates
+    write_bytes(
+        folder / files.LSTM, to_onnx(model.reader, example, free_axes=[0]).SerializeToString()
+    )
+    card.dynamic = sampler.predicates
     write_text(folder / files.CARD, card.model_dump_json())
-    return lessons.skipped
+    return sampler.skipped

@@ -2,16 +2,15 @@
 
 import numpy as np
 
-from i2vcli.facts.cells import ranges
-from i2vcli.facts.samples import SAMPLE_STEPS, Samples
-from i2vcli.graph.boxes import Array
+from i2v_plugins.relations.embedding.samples import SAMPLE_STEPS, Samples
+from i2vcli.backends import Array, ranges
 
 SEQUENCE_LENGTH = 6
 WINDOW_S, SHORTEST_S = 2.5, 0.9
 
 
 def windows(samples: Samples) -> tuple[Array, Array, Array]:
-    """First cells, end cells, and the samples (W, SEQUENCE_LENGTH) of overlapping windows."""
+    """The starts, the ends and the samples (W, SEQUENCE_LENGTH) of overlapping windows."""
     pairs = samples.pairs
     lengths = np.minimum(pairs.lengths, max(pairs.clock.steps(WINDOW_S), 1))
     counts = -((lengths - pairs.lengths) // SAMPLE_STEPS) + 1
@@ -22,5 +21,5 @@ def windows(samples: Samples) -> tuple[Array, Array, Array]:
     )
     starts = pairs.starts[rows] + offsets
     moments = starts[:, None] + np.linspace(0, 1, SEQUENCE_LENGTH) * (lengths[rows, None] - 1)
-    nearest = np.interp(moments, samples.cells, np.arange(len(samples))).round().astype(int)
+    nearest = np.interp(moments, samples.positions, np.arange(len(samples))).round().astype(int)
     return starts, starts + lengths[rows], nearest

@@ -3,14 +3,16 @@
 from collections.abc import Collection
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from i2v_plugins.hub import model_folder
-from i2v_plugins.onnx_session import cpu_session
-from i2vcli.errors import I2VError
-from i2vcli.graph.boxes import Array
+from i2v_plugins.onnx_session import Session
+from i2vcli.backends import Array, I2VError
+
+if TYPE_CHECKING:
+    from tokenizers import Tokenizer
 
 MINILM = "minilm"
 _MINILM_MODEL = "Xenova/all-MiniLM-L6-v2"
@@ -28,13 +30,13 @@ def encode(source: str, phrases: Collection[str]) -> dict[str, Array]:
 
 
 @cache
-def _minilm_parts() -> tuple[Any, Any]:
+def _minilm_parts() -> tuple["Tokenizer", Session]:
     from tokenizers import Tokenizer
 
     folder = model_folder(_MINILM_MODEL, ("tokenizer.json", "onnx/model.onnx"))
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     tokenizer.no_padding()
-    return tokenizer, cpu_session((folder / "onnx" / "model.onnx").read_bytes())
+    return tokenizer, Session((folder / "onnx" / "model.onnx").read_bytes())
 
 
 def _minilm(phrases: Collection[str]) -> dict[str, Array]:
@@ -42,8 +44,8 @@ def _minilm(phrases: Collection[str]) -> dict[str, Array]:
     vectors = {}
     for phrase in phrases:
         ids = np.array([tokenizer.encode(phrase).ids], np.int64)
-        feed = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
-        vectors[phrase] = session.run(None, feed)[0][0].mean(axis=0)
+        mask, token_types = np.ones_like(ids), np.zeros_like(ids)
+        vectors[phrase] = session.run(ids, mask, token_types)[0][0].mean(axis=0)
     return vectors
 
 

@@ -4,16 +4,23 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from i2v_plugins.trackers.flow.sightings import EVEN_SCORE
 from i2v_plugins.trackers.flow.tracklets import Piece, Tracklet
-from i2vcli.graph.boxes import Array, clipped, covered, interpolated, iou
-from i2vcli.graph.camera import CameraPath, moved
-from i2vcli.graph.model import Track
-from i2vcli.video.frame import Size
+from i2vcli.backends import (
+    EVEN_SCORE,
+    Array,
+    CameraPath,
+    Size,
+    Track,
+    clipped,
+    covered,
+    interpolated,
+    iou,
+    moved,
+)
 
-# The mean of a track's best three scores must reach this; fewer sightings must be surer.
-MIN_SCORE_BY_SIGHTINGS = (0.98, 0.93, 0.9)
-# With keyframes this far apart around it, a second in view gives an object just one sighting.
+# The mean of a track's best three scores must reach this; fewer detections must be surer.
+MIN_SCORE_BY_DETECTIONS = (0.98, 0.93, 0.9)
+# With keyframes this far apart around it, a second in view gives an object just one detection.
 SPARSE_S, MIN_SPARSE_SCORE = 1.2, 0.96
 # Across a longer gap the object counts as hidden, since a straight line would be a guess.
 MAX_FILLED_GAP_S = 2.1
@@ -32,20 +39,17 @@ def finish(
             frames, boxes = _every_frame(tracklet, times, camera, size)
             score = round(float(np.mean(tracklet.scores)), 3)
             label = labels[tracklet.label]
-            tracks.append(Track.from_sightings(frames, boxes, id=0, label=label, score=score))
-    tracks = sorted(_without_duplicates(tracks), key=lambda track: track.frames[0])
-    for number, track in enumerate(tracks, start=1):
-        track.id = number
-    return tracks
+            tracks.append(Track.from_frames(frames, boxes, id=0, label=label, score=score))
+    return _without_duplicates(tracks)
 
 
 def _least_score(tracklet: Tracklet, times: Array) -> float:
     missed_at = np.concatenate([tracklet.lead_in.frames, tracklet.lead_out.frames])
-    if not len(missed_at):  # As in a still, or a very short shot: it was found at every look.
-        return MIN_SCORE_BY_SIGHTINGS[-1]
+    if not len(missed_at):  # As in a still, or a very short shot: it was found in every keyframe.
+        return MIN_SCORE_BY_DETECTIONS[-1]
     if len(tracklet.scores) == 1 and np.ptp(times[missed_at]) > SPARSE_S:
         return MIN_SPARSE_SCORE
-    return MIN_SCORE_BY_SIGHTINGS[min(len(tracklet.scores), 3) - 1]
+    return MIN_SCORE_BY_DETECTIONS[min(len(tracklet.scores), 3) - 1]
 
 
 def _near_half(lead: Piece, frame: int, size: Size) -> Piece:
@@ -71,13 +75,15 @@ def _every_frame(
         if times[end - 1] - times[start] > MAX_FILLED_GAP_S:
             boxes[start + 1 - known[0] : end - 1 - known[0]] = np.nan
             continue
-        turn, shift = camera.poses(
+        rotation, translation = camera.poses(
             start, end
         )  # Straight on the ground, if that is the shorter way.
-        ends = moved(known_boxes[gap : gap + 2], 1 / turn[[0, -1]], (-shift / turn)[[0, -1]])
+        ends = moved(
+            known_boxes[gap : gap + 2], 1 / rotation[[0, -1]], (-translation / rotation)[[0, -1]]
+        )
         if np.ptp(ends, axis=0).sum() < np.ptp(known_boxes[gap : gap + 2], axis=0).sum():
             line = interpolated(times[start:end], times[[start, end - 1]], ends)
-            boxes[start - known[0] : end - known[0]] = moved(line, turn, shift)
+            boxes[start - known[0] : end - known[0]] = moved(line, rotation, translation)
     boxes = clipped(boxes, *size).round(1)
     shown = (boxes[:, 2:] > boxes[:, :2]).all(axis=1)
     return frames[shown], boxes[shown]

@@ -5,21 +5,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from i2v_plugins.trackers.flow.tracklets import Piece, Tracklet
-from i2vcli.graph.boxes import Array, centres, iou, sides
-from i2vcli.graph.camera import CameraPath
+from i2vcli.backends import Array, CameraPath, centres, greedy_pairs, iou, sides
 
 MAX_GAP_S = 4.0
-# Joined in rounds of growing gaps, so that a long jump is judged on well-known speeds and looks.
+# Joined in rounds of growing gaps, so that a long jump is judged on well-known speeds.
 ROUNDS_S = (0.6, 1.6, MAX_GAP_S)
 VELOCITY_OVER_S = 1.2
 # How far from its expected place an object may turn up, in its sizes: at once, and each second.
 SLACK, SLACK_PER_S = 0.25, 0.35
 SIZE_SLACK = 0.35
-LOOK_WEIGHT, USUAL_LIKENESS = 8.0, 0.8
+APPEARANCE_WEIGHT, USUAL_SIMILARITY = 8.0, 0.8
 OTHER_CLASS_COST, GAP_COST_PER_S = 1.5, 0.15
 FOLLOWED_COST = 0.5
 MAX_COST = 2.2
-# With no other of its class about, a newcomer is likelier the same object, whatever its look.
+# With no other of its class about, a newcomer is likelier the same object, whatever its embedding.
 LONE_ALLOWANCE = 4.0
 
 
@@ -35,14 +34,14 @@ def _end(path: Piece, last: bool, times: Array, camera: CameraPath) -> _End:
     far = np.count_nonzero(np.abs(times[frames] - times[frames[0]]) <= VELOCITY_OVER_S) - 1
     velocity = None
     if far:
-        move = centres(boxes[0]) - centres(camera.carry(boxes[far], frames[far], frames[0]))
+        move = centres(boxes[0]) - centres(camera.warp(boxes[far], frames[far], frames[0]))
         velocity = move / (times[frames[0]] - times[frames[far]])
     return _End(int(frames[0]), boxes[0], velocity)
 
 
 def _motion_cost(tail: _End, head: _End, gap_s: float, camera: CameraPath) -> float:
     """The lesser of two stories: it kept its course on the ground, or the camera followed it."""
-    carried = camera.carry(tail.box, tail.frame, head.frame)
+    carried = camera.warp(tail.box, tail.frame, head.frame)
     known = [end.velocity for end in (tail, head) if end.velocity is not None]
     cost = _jump_cost(carried, head.box, known, gap_s)
     if not iou(carried, tail.box):
@@ -77,7 +76,7 @@ def _link_once(
     paths = [tracklet.path() for tracklet in tracklets]
     heads = [_end(path, False, times, camera) for path in paths]
     head_times = times[[head.frame for head in heads]]
-    looks = np.array([tracklet.look for tracklet in tracklets])
+    embeddings = np.array([tracklet.embedding for tracklet in tracklets])
     labels = [tracklet.label for tracklet in tracklets]
     tail_times = times[[path.frames[-1] for path in paths]]
     same_label = {label: np.equal(labels, label) for label in set(labels)}
@@ -88,19 +87,18 @@ def _link_once(
         first, last = np.searchsorted(head_times, [tail_s, tail_s + max_gap_s], side="right")
         about = same_label[labels[earlier]] & (head_times <= tail_s) & (tail_times >= tail_s - 1)
         allowance = LONE_ALLOWANCE / np.count_nonzero(about) ** 1.5
-        look_costs = LOOK_WEIGHT * (USUAL_LIKENESS - looks[first:last] @ looks[earlier])
-        for later, cost in enumerate(look_costs.tolist(), start=first):
+        appearance_costs = APPEARANCE_WEIGHT * (
+            USUAL_SIMILARITY - embeddings[first:last] @ embeddings[earlier]
+        )
+        for later, cost in enumerate(appearance_costs.tolist(), start=first):
             cost += OTHER_CLASS_COST * (labels[earlier] != labels[later]) - allowance
-            if cost < MAX_COST and tracklets[earlier].shot == tracklets[later].shot:
+            if cost < MAX_COST:
                 cost += _motion_cost(tail, heads[later], head_times[later] - tail_s, camera)
                 if cost < MAX_COST:
                     candidates.append((cost, earlier, later))
-    successor: dict[int, int] = {}
-    joined = set()
-    for _, earlier, later in sorted(candidates):
-        if earlier not in successor and later not in joined:
-            successor[earlier] = later
-            joined.add(later)
+    costs, earliers, laters = zip(*candidates, strict=True) if candidates else ((), (), ())
+    successor = greedy_pairs(earliers, laters, costs)
+    joined = set(successor.values())
     for earlier in sorted(successor, reverse=True):
         _append(tracklets[earlier], tracklets[successor[earlier]])
     return [tracklet for index, tracklet in enumerate(tracklets) if index not in joined]
@@ -109,6 +107,7 @@ def _link_once(
 def _append(tracklet: Tracklet, later: Tracklet) -> None:
     tracklet.pieces += later.pieces
     tracklet.scores += later.scores
-    tracklet.votes.update(later.votes)
-    tracklet.look_sum = tracklet.look_sum + later.look_sum
+    for label, weight in later.votes.items():
+        tracklet.vote(label, weight)
+    tracklet.embedding_sum = tracklet.embedding_sum + later.embedding_sum
     tracklet.lead_out = later.lead_out

@@ -53,8 +53,8 @@ def discriminator(width: int) -> nn.Module:
     return layers.append(nn.Conv2d(8 * width, 1, 4, 1, 1))
 
 
-def gan_loss(judged: Tensor, wanted: float) -> Tensor:
-    return (judged - wanted).square().mean()
+def gan_loss(scores: Tensor, wanted: float) -> Tensor:
+    return (scores - wanted).square().mean()
 
 
 class History(nn.Module):
@@ -78,7 +78,7 @@ class History(nn.Module):
 
 
 class CycleGan(nn.Module):
-    """Index 0 is the way from the source to the target, and the judge of that domain."""
+    """Index 0 is the way from the source to the target, and the discriminator of that domain."""
 
     def __init__(self, width: int, blocks: int, side: int) -> None:
         super().__init__()
@@ -94,14 +94,17 @@ class CycleGan(nn.Module):
         return {name: there[name] + back[name] for name in there}
 
     def _one_way(self, way: int, own: Tensor, real: Tensor) -> dict[str, Tensor]:
-        onward, judge = self.generators[way], self.discriminators[way]
+        onward, own_discriminator = self.generators[way], self.discriminators[way]
         fake = onward(own)
         # One backward pass serves both players, so each sees the other as fixed.
-        fixed = {name: value.detach() for name, value in judge.named_parameters()}
+        fixed = {name: value.detach() for name, value in own_discriminator.named_parameters()}
         earlier = self.histories[way](fake.detach())
         return {
-            "generator": gan_loss(functional_call(judge, fixed, fake), 1),
+            "generator": gan_loss(functional_call(own_discriminator, fixed, fake), 1),
             "cycle": CYCLE_WEIGHT * l1_loss(self.generators[1 - way](fake), own),
             "identity": IDENTITY_WEIGHT * l1_loss(onward(real), real),
-            "discriminator": (gan_loss(judge(real), 1) + gan_loss(judge(earlier), 0)) / 2,
+            "discriminator": (
+                gan_loss(own_discriminator(real), 1) + gan_loss(own_discriminator(earlier), 0)
+            )
+            / 2,
         }

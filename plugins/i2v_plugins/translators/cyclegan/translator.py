@@ -9,14 +9,14 @@ from numpy.random import Generator
 from pydantic import Field
 from torch import Tensor
 
+from i2v_plugins.adaptation.batches import random_crop
 from i2v_plugins.translators.cyclegan.networks import CycleGan
+from i2vcli.backends import TranslateJob, Translator
+from i2vcli.boxes import Array
 from i2vcli.datasets.pixels import pixels_of, resized
 from i2vcli.devices import resolve_device
-from i2vcli.documents import Strict
-from i2vcli.graph.boxes import Array
 from i2vcli.training.loop import Stage, train
-from i2vcli.training.translate import TranslateJob
-from i2vcli.training.views import random_window
+from i2vcli.validation import Strict
 from i2vcli.video.frame import size_with_short_side
 
 PAPER, LAPTOP = (64, 9, 256), (16, 3, 96)  # Width, residual blocks and crop.
@@ -33,7 +33,7 @@ def _tensor(pixels: Array, height: int, width: int) -> Tensor:
     return torch.from_numpy(padded).permute(2, 0, 1)[None] / 127.5 - 1
 
 
-class CycleGanTranslator:
+class CycleGanTranslator(Translator):
     """Learns the footage's look, as the STMP paper does. Wants a GPU."""
 
     class Options(Strict):
@@ -41,6 +41,8 @@ class CycleGanTranslator:
         blocks: int | None = Field(None, ge=1, le=32)
         crop: int | None = Field(None, ge=32, le=1024, multiple_of=4)
         learning_rate: float = Field(2e-4, gt=0)
+
+    options: Options
 
     def __init__(self, options: Options) -> None:
         self.options = options
@@ -52,13 +54,13 @@ class CycleGanTranslator:
 
         def batch(random: Generator) -> tuple[Tensor, ...]:
             still = pixels_of(job.pictures[random.integers(len(job.pictures))])
-            frame = job.footage.frames[random.integers(len(job.footage.frames))].pixels()
-            windows = [
-                random_window(random, self._working_size(p), crop, np.zeros((0, 2)))
+            frame = job.footage.frames[int(random.integers(len(job.footage.frames)))].pixels()
+            crops = [
+                random_crop(random, self._working_size(p), crop, np.zeros((0, 2)))
                 for p in (still, frame)
             ]
             return tuple(
-                _tensor(w.cut(p), crop, crop) for w, p in zip(windows, (still, frame), strict=True)
+                _tensor(w.cut(p), crop, crop) for w, p in zip(crops, (still, frame), strict=True)
             )
 
         torch.manual_seed(settings.seed)

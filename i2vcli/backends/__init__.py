@@ -1,0 +1,188 @@
+"""All that a plugin imports: the base class of each kind, their types, and a few helpers."""
+
+from pathlib import Path
+
+from i2vcli.backends.detector import EVEN_SCORE, Detections, Detector
+from i2vcli.backends.formats import Dataset, Exporter
+from i2vcli.backends.reasoner import Goal, Matches, Reasoner
+from i2vcli.backends.tracker import Sample, Segment, Tracker
+from i2vcli.backends.training import Adapter, Report, Trainer, TranslateJob, Translator
+from i2vcli.boxes import (
+    Array,
+    areas,
+    box_scale,
+    centres,
+    clipped,
+    corner_boxes,
+    covered,
+    greedy_matches,
+    greedy_pairs,
+    hull,
+    interpolated,
+    iou,
+    rotated,
+    sides,
+)
+from i2vcli.devices import resolve_device
+from i2vcli.errors import I2VError, UsageError, first_line, suggest
+from i2vcli.extras import require_train
+from i2vcli.facts.intervals import Intervals, find_intervals
+from i2vcli.facts.measures import over, under
+from i2vcli.facts.objects import Objects
+from i2vcli.facts.pairs import Pairs
+from i2vcli.facts.provider import FactInfo, FactProvider, Rows
+from i2vcli.facts.store import FactStore
+from i2vcli.facts.timelines import means, ranges
+from i2vcli.facts.zones import find_visits
+from i2vcli.files import (
+    PICTURE_SUFFIXES,
+    cache_folder,
+    file_stamps,
+    files_in,
+    first_file,
+    read_json,
+    read_lines,
+    read_text,
+    read_xml,
+    replacing,
+    write_bytes,
+)
+from i2vcli.graph.benchmark_words import vocabulary
+from i2vcli.graph.camera import CameraPath, Similarity, moved
+from i2vcli.graph.io import graph_json
+from i2vcli.graph.model import SceneGraph, Track
+from i2vcli.graph.rows import Row, csv_text
+from i2vcli.names import canonical
+from i2vcli.packing import pack, unpack
+from i2vcli.pictures import Box, LabelledPicture, Split, Thing
+from i2vcli.plugin import Optionless, Options, Plugin
+from i2vcli.progress import progress
+from i2vcli.tracks.cvat import shape_box
+from i2vcli.tracks.mot import rows_of
+from i2vcli.validation import Names, Parsed, key_name, understood
+from i2vcli.video.crops import CropRequest, Crops, Embedder
+from i2vcli.video.flow import follow_points
+from i2vcli.video.frame import Frame, Size, size_with_area, size_with_short_side
+from i2vcli.vocabulary import own_label, word_file
+
+KINDS: tuple[type[Plugin], ...] = (
+    Detector,
+    Tracker,
+    Embedder,
+    FactProvider,
+    Reasoner,
+    Dataset,
+    Exporter,
+    Trainer,
+    Adapter,
+    Translator,
+)
+
+
+def read_picture(path: Path) -> Frame:
+    """A still picture, or the first frame of a video."""
+    from i2vcli.video.decode import first_picture  # Most plugins need no codecs.
+
+    return first_picture(path)
+
+
+__all__ = [
+    "EVEN_SCORE",
+    "KINDS",
+    "PICTURE_SUFFIXES",
+    "Adapter",
+    "Array",
+    "Box",
+    "CameraPath",
+    "CropRequest",
+    "Crops",
+    "Dataset",
+    "Detections",
+    "Detector",
+    "Embedder",
+    "Exporter",
+    "FactInfo",
+    "FactProvider",
+    "FactStore",
+    "Frame",
+    "Goal",
+    "I2VError",
+    "Intervals",
+    "LabelledPicture",
+    "Matches",
+    "Names",
+    "Objects",
+    "Optionless",
+    "Options",
+    "Pairs",
+    "Parsed",
+    "Plugin",
+    "Reasoner",
+    "Report",
+    "Row",
+    "Rows",
+    "Sample",
+    "SceneGraph",
+    "Segment",
+    "Similarity",
+    "Size",
+    "Split",
+    "Thing",
+    "Track",
+    "Tracker",
+    "Trainer",
+    "TranslateJob",
+    "Translator",
+    "UsageError",
+    "areas",
+    "box_scale",
+    "cache_folder",
+    "canonical",
+    "centres",
+    "clipped",
+    "corner_boxes",
+    "covered",
+    "csv_text",
+    "file_stamps",
+    "files_in",
+    "find_intervals",
+    "find_visits",
+    "first_file",
+    "first_line",
+    "follow_points",
+    "graph_json",
+    "greedy_matches",
+    "greedy_pairs",
+    "hull",
+    "interpolated",
+    "iou",
+    "key_name",
+    "means",
+    "moved",
+    "over",
+    "own_label",
+    "pack",
+    "progress",
+    "ranges",
+    "read_json",
+    "read_lines",
+    "read_picture",
+    "read_text",
+    "read_xml",
+    "replacing",
+    "require_train",
+    "resolve_device",
+    "rotated",
+    "rows_of",
+    "shape_box",
+    "sides",
+    "size_with_area",
+    "size_with_short_side",
+    "suggest",
+    "under",
+    "understood",
+    "unpack",
+    "vocabulary",
+    "word_file",
+    "write_bytes",
+]

@@ -1,0 +1,86 @@
+"""The facts and measures of all the objects, or of one batch of pairs. Each is computed once."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from i2vcli.boxes import Array
+from i2vcli.errors import I2VError
+from i2vcli.facts.catalogue import Catalogue
+from i2vcli.facts.measures import OBJECT_MEASURES, PAIR_MEASURES
+from i2vcli.facts.objects import Objects
+from i2vcli.facts.pairs import Pairs
+from i2vcli.facts.provider import Rows
+from i2vcli.names import split_role
+from i2vcli.video.crops import Crops
+
+# For a fact's name, and a batch of pairs or None: the rows that some rule could use it on.
+Wanted = Callable[[str, Pairs | None], Array]
+
+
+class FactStore:
+    """Among pairs, a name about one object may start with `subject.` or `object.`."""
+
+    def __init__(
+        self,
+        catalogue: Catalogue,
+        objects: Objects,
+        zones: Mapping[str, list[tuple[float, float]]],
+        wanted: Wanted,
+        crops: Crops,
+        pairs: Pairs | None = None,
+        of_objects: "FactStore | None" = None,
+    ) -> None:
+        self.catalogue, self.objects, self.pairs, self.crops = catalogue, objects, pairs, crops
+        self._zones, self._wanted, self._of_objects = zones, wanted, of_objects or self
+        self._known: dict[tuple[str, str, str | None], Array] = {}
+
+    @property
+    def timelines(self) -> Objects | Pairs:
+        return self.objects if self.pairs is None else self.pairs
+
+    def for_pairs(self, pairs: Pairs) -> "FactStore":
+        shared = (self.catalogue, self.objects, self._zones, self._wanted, self.crops)
+        return FactStore(*shared, pairs, self._of_objects)
+
+    def rows(self, fact: str | None = None, zone: str | None = None) -> Rows:
+        """What a provider is asked for this fact. Without a fact, every row is wanted."""
+        count = len(self.timelines.lengths)
+        wanted = self._wanted(fact, self.pairs) if fact else np.ones(count, bool)
+        polygon = self._zones[zone] if zone else None
+        return Rows(self.objects, self.pairs, wanted, self.measure, self.crops, polygon)
+
+    def measure(self, name: str) -> Array:
+        if (key := ("measure", name, None)) not in self._known:
+            bare = split_role(name)[1]
+            if self.pairs is None:
+                values = OBJECT_MEASURES[bare](self.objects)
+            elif bare in PAIR_MEASURES:
+                values = PAIR_MEASURES[bare](self.pairs)
+            else:
+                values = self.of_role(name, self._of_objects.measure(bare))
+            self._known[key] = values.astype(np.float32, copy=False)
+        return self._known[key]
+
+    def scores(self, name: str, zone: str | None = None) -> Array:
+        """A provider's fact, from 0 to 1 for each time step."""
+        bare = split_role(name)[1]
+        if (info := self.catalogue.info(bare)) is None:
+            raise I2VError(f'no provider gives the fact "{name}".')
+        if (key := ("fact", name, zone := zone if info.zoned else None)) not in self._known:
+            if self.pairs is not None and not info.about_pairs:
+                self._known[key] = self.of_role(name, self._of_objects.scores(bare, zone))
+            else:
+                self._known[key] = self._provided(bare, zone)
+        return self._known[key]
+
+    def of_role(self, name: str, values: Array) -> Array:
+        """Objects' values for each time step of the pairs. A bare name is the subject's."""
+        assert self.pairs is not None
+        return values[self.pairs.object if split_role(name)[0] == "object" else self.pairs.subject]
+
+    def _provided(self, fact: str, zone: str | None) -> Array:
+        scores = np.asarray(self.catalogue.provider(fact).provide(fact, self.rows(fact, zone)))
+        if scores.shape != (len(self.timelines),) or not ((scores >= 0) & (scores <= 1)).all():
+            raise I2VError(f'the fact "{fact}" must give a score from 0 to 1 for each time step.')
+        return scores.astype(np.float32, copy=False)

@@ -1,0 +1,28 @@
+"""Dataclasses that hold arrays, as bytes and back. Reading them runs no code."""
+
+import io
+from typing import TypeVar
+
+import msgspec
+import numpy as np
+
+Value = TypeVar("Value")
+
+
+def _encoded(array: object) -> object:
+    if isinstance(array, np.generic):
+        return array.item()
+    np.save(stream := io.BytesIO(), np.asarray(array), allow_pickle=False)
+    return stream.getvalue()
+
+
+def _decoded(kind: type, content: bytes) -> object:
+    return np.load(io.BytesIO(content), allow_pickle=False)
+
+
+def pack(value: object) -> bytes:
+    return msgspec.msgpack.encode(value, enc_hook=_encoded)
+
+
+def unpack(content: bytes, kind: type[Value]) -> Value:
+    return msgspec.msgpack.decode(content, type=kind, dec_hook=_decoded)

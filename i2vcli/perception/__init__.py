@@ -1,0 +1,1 @@
+"""From frames to segments: shots, keyframes, detections and the camera's motion."""

@@ -1,0 +1,67 @@
+"""The background's motion, from points that lie on no object."""
+
+from itertools import pairwise
+
+import cv2
+import numpy as np
+
+from i2vcli.backends import Sample
+from i2vcli.boxes import Array, box_scale
+from i2vcli.graph.camera import STILL, Similarity
+from i2vcli.video.flow import follow_points
+from i2vcli.video.frame import Size
+
+# With fewer agreeing points than this, saying that the camera stood is the safer guess.
+MIN_BACKGROUND_POINTS = 8
+# Below this many pixels, motion is noise that would add up to a drift.
+STILL_PIXELS = 0.06
+
+
+def corners(grey: Array, without_boxes: Array, count: int = 80) -> Array:
+    """Points (N, 2) that are easy to follow, spread over the picture outside the boxes."""
+    half = grey[::2, ::2]
+    mask = np.full(half.shape, 255, np.uint8)
+    for x1, y1, x2, y2 in (without_boxes / 2 + [-3, -3, 4, 4]).clip(0).astype(int):
+        mask[y1:y2, x1:x2] = 0
+    found = cv2.goodFeaturesToTrack(half, count, 0.005, max(half.shape) / 20, mask=mask)
+    return np.zeros((0, 2)) if found is None else found.reshape(-1, 2) * 2
+
+
+def background_motion(before: Array, after: Array, points: Array) -> tuple[Similarity, Array]:
+    """How the background moved, and where the points that could be followed are now."""
+    found, ok = follow_points(before, after, points, points)
+    points, found = points[ok], found[ok]
+    if len(points) >= MIN_BACKGROUND_POINTS:
+        matrix, agree = cv2.estimateAffinePartial2D(points, found, ransacReprojThreshold=1.5)
+        if matrix is not None and agree.sum() >= max(MIN_BACKGROUND_POINTS, len(points) / 5):
+            rotation, translation = complex(*matrix[:, 0]), complex(*matrix[:, 2])
+            moved = np.median(np.linalg.norm(found - points, axis=1)) > STILL_PIXELS
+            if moved and abs(rotation - 1) < 0.3:
+                return Similarity(rotation, translation), found
+    return Similarity(1, 0), found
+
+
+def camera_motion(
+    samples: list[Sample], boxes: Array, size: Size
+) -> tuple[list[Similarity], Array]:
+    """From each sample to the next, in their pixels; and into each new frame, as in a graph.
+
+    `boxes` are the objects at the first sample: a large one must not pass for background.
+    """
+    if len(samples) == 1:
+        return [], np.array([STILL])
+    grey_size = samples[0].grey.shape[::-1]
+    scale = np.divide(grey_size, size)
+    boxes = boxes * box_scale(scale)
+    points = corners(samples[0].grey, boxes)
+    plenty, motions, rows = len(points) * 0.6, [], []
+    for before, after in pairwise(samples):
+        if len(points) < plenty:  # A fast pan has taken them out of view.
+            points = corners(before.grey, boxes)
+        motion, points = background_motion(before.grey, after.grey, points)
+        motions.append(motion)
+        frames = after.index - before.index  # They share the motion equally.
+        move = motion.drift(np.divide(grey_size, 2)) / frames / scale
+        turn = complex(motion.rotation) ** (1 / frames)
+        rows.append(np.tile([*move, abs(turn), np.angle(turn)], (frames, 1)))
+    return motions, np.concatenate(rows)

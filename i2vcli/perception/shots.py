@@ -1,0 +1,71 @@
+"""Shrinks each frame, and finds the cuts between shots."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from av.video.reformatter import VideoReformatter
+
+from i2vcli.backends import Sample
+from i2vcli.boxes import Array
+from i2vcli.perception.camera import MIN_BACKGROUND_POINTS, corners
+from i2vcli.video.flow import follow_points
+from i2vcli.video.frame import Frame, size_with_area
+
+# Flow runs at this many pixels a side, on average: more follows small objects better, slower.
+FLOW_SIDE = 480
+BLOCK = 8  # A thumbnail has one pixel for each block of this side.
+# A frame is checked for a cut when it changes this much (grey levels), and more than is usual.
+CUT_CHANGE, CUT_SURPRISE = 10.0, 2.0
+# A cut loses more than this share of corners; a fast pan or a flash keeps more.
+CUT_KEEPS = 0.2
+MIN_PATCH_CORRELATION = 0.8
+
+
+@dataclass
+class ShrunkFrame:
+    frame: Frame
+    sample: Sample
+    thumbnail: Array
+    opens_shot: bool
+    usual_change: float  # From frame to frame. A resumed run needs it to find the same cuts.
+
+
+def shrunk_frames(frames: Iterable[Frame], usual_change: float) -> Iterator[ShrunkFrame]:
+    scaler, last = VideoReformatter(), None
+    for frame in frames:
+        width, height = (max(side // BLOCK, 4) for side in size_with_area(frame.size, FLOW_SIDE))
+        grey = frame.grey((width * BLOCK, height * BLOCK), scaler)
+        thumbnail = cv2.resize(grey, (width, height), interpolation=cv2.INTER_AREA)
+        opens = True
+        if last is not None and not frame.follows_pause:
+            change = cv2.norm(thumbnail, last.thumbnail, cv2.NORM_L1) / thumbnail.size
+            suspect = change > max(CUT_CHANGE, CUT_SURPRISE * usual_change)
+            opens = suspect and is_cut(last.sample.grey, grey)
+            usual_change = usual_change if opens else (usual_change + change) / 2
+        sample = Sample(frame.index, frame.seconds, grey)
+        yield (last := ShrunkFrame(frame, sample, thumbnail, opens, usual_change))
+
+
+def is_cut(before: Array, after: Array) -> bool:
+    """Whether next to nothing in one frame can be followed into the other and back."""
+    before, after = cv2.equalizeHist(before), cv2.equalizeHist(after)
+    points = corners(before, np.zeros((0, 4)))
+    if len(points) < MIN_BACKGROUND_POINTS:  # Out of a blank picture, try the other way.
+        before, after = after, before
+        points = corners(before, np.zeros((0, 4)))
+    there, ok = follow_points(before, after, points, points)
+    back, ok_back = follow_points(after, before, there, there)
+    kept = ok & ok_back & (np.linalg.norm(back - points, axis=1) < 1.5)
+    # In fine texture, flow settles on any blob, so the surroundings must agree as well.
+    alike = sum(
+        cv2.matchTemplate(_patch(before, here), _patch(after, moved), cv2.TM_CCOEFF_NORMED).item()
+        > MIN_PATCH_CORRELATION
+        for here, moved in zip(points[kept], there[kept], strict=True)
+    )
+    return alike < CUT_KEEPS * len(points)
+
+
+def _patch(grey: Array, centre: Array) -> Array:
+    return cv2.getRectSubPix(grey, (21, 21), centre.tolist())

@@ -1,0 +1,47 @@
+"""Which objects and pairs have the labels that a rule is for."""
+
+import numpy as np
+
+from i2vcli.boxes import Array
+from i2vcli.facts.objects import Objects
+from i2vcli.facts.pairs import Pairs
+from i2vcli.rcb.base import CompiledRule, RuleBase
+
+
+class RowFilter:
+    """Without `with_models`, no row is wanted of the providers that have a model."""
+
+    def __init__(self, base: RuleBase, objects: Objects, *, with_models: bool = True) -> None:
+        self._base, self._with_models = base, with_models
+        self._labels, self._label_of_row = np.unique(objects.labels, return_inverse=True)
+        self._known: dict[tuple[str, ...], Array] = {}
+
+    def for_rule(self, entry: CompiledRule, pairs: Pairs | None) -> Array:
+        subjects = self._fits(entry.rule.subject)
+        if pairs is None:
+            return subjects
+        return subjects[pairs.subject_rows] & self._fits(entry.rule.object)[pairs.object_rows]
+
+    def for_fact(self, fact: str, pairs: Pairs | None) -> Array:
+        """The rows on which some rule could use this fact."""
+        wanted = np.zeros(len(self._label_of_row if pairs is None else pairs.lengths), bool)
+        if not self._with_models and self._base.facts.has_model(fact):
+            return wanted
+        if fact not in self._base.users:  # A reasoner asks for it.
+            return ~wanted
+        for entry in self._base.users[fact]:
+            if pairs is None:
+                wanted |= self._fits(entry.rule.subject)
+                wanted |= entry.on_pairs and self._fits(entry.rule.object)
+            elif not entry.on_pairs:
+                wanted |= self._fits(entry.rule.subject)[pairs.subject_rows]
+            else:
+                rows = self.for_rule(entry, pairs)
+                wanted |= rows | (entry.swaps and np.roll(rows, len(rows) // 2))
+        return wanted
+
+    def _fits(self, names: list[str] | None) -> Array:
+        if (key := tuple(names or ())) not in self._known:
+            fits = np.array([self._base.accepts(names, str(label)) for label in self._labels], bool)
+            self._known[key] = fits[self._label_of_row]
+        return self._known[key]

@@ -1,0 +1,1 @@
+"""Tracks in other tools' formats: MOT, VidVRD, VidOR and CVAT."""

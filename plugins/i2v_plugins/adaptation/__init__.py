@@ -1,0 +1,1 @@
+"""Adapting a detector to unlabelled footage: `i2v adapt`."""

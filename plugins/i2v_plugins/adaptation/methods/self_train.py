@@ -1,0 +1,72 @@
+"""Self-training: the moving average of the weights labels the footage, and tracking cleans up."""
+
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+import torch
+from pydantic import Field
+from torch import Tensor
+
+from i2v_plugins.adaptation.method import Method
+from i2v_plugins.adaptation.pseudo_labels import PseudoLabels, stored, thresholded, tracked
+from i2v_plugins.adaptation.step import Setup, Step
+from i2v_plugins.adaptation.teacher import Teacher
+from i2vcli.validation import Strict
+
+WHOLE_PICTURE = (0, 0, 1, 1)
+
+
+class SelfTrain(Method):
+    """Learns from its own tracked detections in the footage, under strong augmentation."""
+
+    needs_source = False
+
+    class Options(Strict):
+        labels: Literal["tracked", "threshold"] = "tracked"
+        min_score: float = Field(0.7, gt=0, lt=1, description="Of `labels: threshold`.")
+        round_steps: int = Field(300, ge=1, description="Steps between two labellings.")
+        burn_in: float = Field(
+            0.5, ge=0, lt=1, description="Without --init: the source-only share."
+        )
+        background: bool = Field(True, description="Whether the footage teaches background too.")
+        weight: float = Field(1.0, ge=0)
+
+    options: Options
+
+    def __init__(self, options: Options) -> None:
+        super().__init__(options)
+        self.rounds: dict[int, PseudoLabels] = {}
+
+    def attach(self, setup: Setup) -> None:
+        self.setup, settings = setup, setup.job.settings
+        self.first_step = 0 if settings.init else round(self.options.burn_in * settings.steps)
+
+    def forward(self, step: Step) -> dict[str, Tensor]:
+        if step.number < self.first_step:
+            return {}
+        labels = self._labels(
+            step.number - (step.number - self.first_step) % self.options.round_steps
+        )
+        views = []
+        for view in step.batch.target:
+            boxes, classes = labels.of(view.frame)
+            if not self.options.background:
+                boxes, classes = np.vstack([boxes, WHOLE_PICTURE]), np.append(classes, -1)
+            boxes, classes = view.transform.place(boxes, classes)
+            views.append(replace(view, boxes=boxes, classes=classes))
+        losses = torch.stack(list(step.learn(views).losses.values()))
+        return {"footage": self.options.weight * losses.sum()}
+
+    def _labels(self, made_at: int) -> PseudoLabels:
+        job = self.setup.job
+
+        def make() -> PseudoLabels:
+            teacher = Teacher(self.setup.average)
+            if self.options.labels == "tracked":
+                return tracked(job.footage, teacher, job.classes)
+            return thresholded(job.footage, teacher, self.options.min_score)
+
+        if made_at not in self.rounds:  # Stored, since a resumed run's teacher has moved on.
+            self.rounds = {made_at: stored(job.folder / f"labels-at-{made_at}.json", make)}
+        return self.rounds[made_at]

@@ -1,0 +1,60 @@
+"""The settings of `adapt`, and what the presets stand for."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, Field
+
+from i2vcli import registry
+from i2vcli.backends import Adapter
+from i2vcli.config import Lowered
+from i2vcli.durations import Seconds
+from i2vcli.training.settings import TwoDomains
+from i2vcli.validation import Names
+
+
+def _plugin_names(value: object) -> object:
+    names = value.split(",") if isinstance(value, str) else value
+    if not isinstance(names, list | tuple):
+        return value
+    return ["-".join(str(name).replace("_", " ").lower().split()) for name in names]
+
+
+class AdaptSettings(TwoDomains):
+    base: Annotated[list[str], BeforeValidator(_plugin_names)] = Field(["self-train"], min_length=1)
+    base_options: dict[str, object] = {}
+    intermediate: Path | None = None
+    propagate: Annotated[Literal["none", "spatial", "both"], Lowered] = "none"
+    classes: Names | None = None
+    label_map: Path | None = None
+    teacher: str | None = Field(None, description="The detector that labels, without a source.")
+    init: str | None = None
+    backbone: str | None = None
+    shape: Literal["light", "paper", "coco"] = "light"
+    frozen_stride: Annotated[Literal[2, 4, 8], BeforeValidator(int)] = 2
+    augment: Literal["strong", "flip"] = "strong"
+    crop: int = Field(512, ge=192, le=2048, description="Of `augment: strong`.")
+    average: float = Field(0.998, ge=0, lt=1, description="The decay of the weights' average.")
+    optimiser: Literal["adamw", "sgd"] = "adamw"
+    learning_rate: float = Field(3e-4, gt=0)
+    batch: int = Field(8, ge=1, le=256, description="Pictures of each domain, in each process.")
+    steps: int = Field(12_000, ge=1)
+    report_s: Seconds = Field(5.0, description="Of footage to compare detectors on; 0 for none.")
+
+    @property
+    def labelled(self) -> Path | None:
+        return self.intermediate or self.source
+
+    def preset_values(self) -> dict[str, object]:
+        values: dict[str, object] = {"backbone": "resnet50"}
+        if self.preset == "laptop":
+            values = {"backbone": "resnet18", "size": 352, "crop": 224, "frozen_stride": 4}
+            values |= {"batch": 2, "steps": 1_500, "average": 0.99, "max_frames": 600}
+            values |= {"learning_rate": 1.5e-4 if self.init else 5e-4}
+        elif self.preset == "paper":
+            values = {"backbone": "vgg16", "shape": "paper", "augment": "flip", "average": 0.0}
+            values |= {"optimiser": "sgd", "learning_rate": 1e-3, "batch": 1, "steps": 80_000}
+            values |= {"max_frames": 30_000}
+            for name in self.base:
+                values |= registry.plugin_class(Adapter, name).paper_settings
+        return values | ({"backbone": None} if self.init else {})

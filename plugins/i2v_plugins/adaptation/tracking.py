@@ -1,0 +1,32 @@
+"""A clip of the footage through the default tracker, with what the detector said on the way."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from i2vcli.backends import EVEN_SCORE, Detections, Detector, Track
+from i2vcli.datasets.footage import Clip
+from i2vcli.perception.segments import segments
+from i2vcli.perception.tracking import Tracking
+from i2vcli.pipeline.settings import InferSettings
+from i2vcli.pipeline.tracking import build_tracking
+
+
+@dataclass
+class TrackedClip:
+    labels: Sequence[str]
+    tracks: list[Track]
+    cuts: list[int]
+    likely: dict[int, Detections]  # By keyframe: those with even odds or better.
+
+
+def track_clip(
+    clip: Clip, detector: Detector, odds: float = 1.0, classes: Sequence[int] | None = None
+) -> TrackedClip:
+    """Whole pictures are detected, with no budget."""
+    runner, tracker = build_tracking(detector, InferSettings(preset="accurate"), odds, classes)
+    tracking, likely = Tracking(), {}
+    for segment, _ in segments(clip.frames(), runner):
+        tracking.add(segment, tracker)
+        found = segment.detections
+        likely[segment.keyframe.index] = found[found.scores >= EVEN_SCORE]
+    return TrackedClip(detector.labels, tracking.finish(tracker), tracking.shot_starts[1:], likely)
