@@ -13,7 +13,7 @@ import i2vcli
 
 WITHOUT_TRAIN = """
 import sys
-for name in "torch torchvision transformers timm accelerate matplotlib sklearn onnxscript".split():
+for name in "torch torchvision transformers timm accelerate matplotlib scipy onnxscript".split():
     sys.modules[name] = None
 from i2vcli.cli.main import main
 main()

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+import lap
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from i2vcli.boxes import Array, iou
 from i2vcli.tracks.mot import MotRows
@@ -52,7 +52,10 @@ def _frames(
 
 
 def _matched(gain: Array) -> tuple[Array, Array]:
-    rows, columns = linear_sum_assignment(gain, maximize=True)
+    """The rows and columns of the pairs whose gains add up to the most."""
+    partners = lap.lapjv(-gain, extend_cost=True)[1] if gain.size else np.zeros(0, int)
+    rows = np.flatnonzero(partners >= 0)
+    columns = partners[rows]
     real = gain[rows, columns] > _EPSILON
     return rows[real], columns[real]
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from i2vcli.backends import Dataset, I2VError, LabelledPicture, Split, first_line
+from i2vcli.backends import Dataset, I2VError, LabelledPicture, Split, first_line, require_train
 
 _VARIABLES = {"train": "bb_gtTraining", "val": "bb_gtTest"}
 
@@ -15,6 +15,7 @@ class YouTubeObjectsReader(Dataset):
         return any((path / "GroundTruth").rglob("bb_gt*.mat"))
 
     def read(self, data: object, path: Path, split: Split) -> Iterator[LabelledPicture]:
+        require_train("reading YouTube-Objects")
         from scipy.io import loadmat
 
         variable = _VARIABLES[split]
