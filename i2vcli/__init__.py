@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from i2vcli.browse.export import export as export
     from i2vcli.browse.page import view as view
     from i2vcli.browse.query import query as query
+    from i2vcli.browse.search import search as search
     from i2vcli.errors import I2VError as I2VError
     from i2vcli.evaluation.detection_report import evaluate_detection as evaluate_detection
     from i2vcli.evaluation.relation_report import evaluate_relations as evaluate_relations
@@ -46,6 +47,7 @@ _HOMES = {
     "infer_files": "pipeline.batch",
     "query": "browse.query",
     "read_graph": "graph.io",
+    "search": "browse.search",
     "train_sgg": "training.commands",
     "translate": "training.translate",
     "view": "browse.page",

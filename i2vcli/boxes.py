@@ -37,6 +37,13 @@ def covered(first: Array, second: Array) -> Array:
     return intersections(first, second) / np.maximum(areas(first), 1e-9)
 
 
+def gaps(first: Array, second: Array) -> Array:
+    """The space between two boxes. It is negative where they overlap."""
+    return np.maximum(first[..., :2] - second[..., 2:], second[..., :2] - first[..., 2:]).max(
+        axis=-1
+    )
+
+
 def box_scale(size: ArrayLike) -> Array:
     """[width, height, width, height]: boxes in fractions times this are in pixels."""
     return np.tile(size, 2)

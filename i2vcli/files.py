@@ -1,5 +1,6 @@
 """Reading users' files, and writing ours so that nothing is lost or half-written."""
 
+import hashlib
 import json
 import os
 import re
@@ -74,6 +75,11 @@ def files_in(folder: Path, suffixes: Collection[str] | None, *, deep: bool = Fal
 
 def cache_folder() -> Path:
     return Path(os.environ.get("I2V_CACHE") or user_cache_path("i2v"))
+
+
+def cache_key(*parts: object) -> str:
+    """A file name that changes whenever one of these does."""
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
 
 
 def file_stamps(files: Iterable[Path]) -> list[tuple[str, int, int]]:

@@ -1,5 +1,6 @@
 """The names that labels have in the shipped rules, from the files in rules/vocabularies."""
 
+from collections.abc import Collection, Mapping
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -30,3 +31,16 @@ def _synonyms() -> dict[str, str]:
 def own_label(label: str) -> str:
     """The name that the shipped rules use: `cat` for `domestic_cat`."""
     return _synonyms().get(canonical(label), canonical(label))
+
+
+def kinds_of(label: str, groups: Mapping[str, Collection[str]]) -> set[str]:
+    """The label, its usual name, and every group that it is in."""
+    kinds = {canonical(label), own_label(label)}
+    while more := {name for name, held in groups.items() if not kinds.isdisjoint(held)} - kinds:
+        kinds |= more
+    return kinds
+
+
+@cache
+def shipped_groups() -> dict[str, list[str]]:
+    return read_yaml(SHIPPED / "kinds.yaml", shipped=True).data["groups"]

@@ -19,7 +19,7 @@ rules:
     object: mount
     while: [{all: [astride, {any: [learned.ride, learned.on, learned.sit on]}], smooth: 0.6s}, {measure: relative speed, under: 1.3, soft: 0.2}]
     max_gap: 1s
-    hides: [next to, move with, follow, pass, approach, move away, meet, sit on]
+    hides: [next to, move with, follow, pass, approach, move away, meet, sit on, ride, walk, run, stand, sit, jump, turn]
     examples:
       - {subject: &rider {path: [[3, 5.7], [9, 5.7]]}, object: &bike {label: bicycle, size: [1.7, 1.1], path: [[3, 6], [9, 6]]}}
       - {fires: false, subject: {path: [[6, 6]]}, object: &parked {label: bicycle, size: [1.7, 1.1], path: [[5, 6]]}}
@@ -49,7 +49,7 @@ rules:
     object: seat
     while: [{all: [resting on, learned.sit on, {measure: aspect, over: 0.75, under: 1.9, soft: 0.1}]}]
     for: 1s
-    hides: [next to]
+    hides: [next to, sit, stand]
     examples:
       - {subject: &seated {size: [0.8, 1.3], path: [[5, 6]]}, object: &couch {label: couch, size: [2.2, 1], path: [[5, 6]]}}
       - {fires: false, subject: {path: [[8, 6]]}, object: *couch}

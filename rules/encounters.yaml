@@ -8,7 +8,7 @@ rules:
     while: [{measure: pixels, over: 20, soft: 1.5}]
   - infer: under way
     show: never
-    subject: [not fixture, not belonging]
+    subject: [not fixture, not belonging, not part]
     while: [{all: [{measure: speed, over: 0.4, soft: 0.08}, clear]}]
   - infer: comparable
     description: Two of a kind that differ much in size are far apart, whatever their boxes say.
@@ -62,7 +62,7 @@ rules:
               - all: [{measure: lead, over: -0.35, under: 0.35}, subject.under way, steady]
   - {infer: steady, show: never, while: [{measure: straightness, over: 0.7, soft: 0.05}]}
   - infer: pass
-    object: &others [not belonging]
+    object: &others [not belonging, not part]
     sequence:
       - coming up
       - {fact: abreast, for: 0.1s}
@@ -109,7 +109,7 @@ rules:
           - {measure: relative speed, under: 0.55, soft: 0.08}
           - {not: {all: [in line, {not: next to}]}}
         for: 1.5s
-    hides: [next to, approach, move away, follow]
+    hides: [next to, approach, move away, follow, walk]
     examples:
       - {subject: *walker, object: {path: [[2.2, 6.3], [8.2, 6.3]]}}
       - {fires: false, subject: *walker, object: {path: [[8, 6.3], [2, 6.3]]}}
@@ -150,7 +150,7 @@ rules:
   - infer: next to
     symmetric: true
     subject: [creature]
-    object: [not belonging]
+    object: *others
     while:
       - all:
           - next to

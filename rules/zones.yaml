@@ -2,7 +2,7 @@
 version: 1
 rules:
   - infer: enter
-    subject: &movers [not fixture, not belonging]
+    subject: &movers [not fixture, not belonging, not part]
     sequence: [{fact: entering zone, for: 0.1s}]
     examples:
       - {zone: &middle [[0.4, 0], [0.6, 0], [0.6, 1], [0.4, 1]], subject: &arriving {path: [[3, 6], [8, 6]]}}

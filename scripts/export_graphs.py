@@ -8,7 +8,8 @@ from safetensors.numpy import load_file
 
 from i2v_plugins.detectors.exported.export import trace
 from i2v_plugins.detectors.huggingface.network import TransformersNetwork
-from i2v_plugins.hub import PINNED, WEIGHTS, graph_file, model_folder
+from i2v_plugins.embedders.image_text.towers import trace_tower
+from i2v_plugins.hub import DETR, PINNED, SIGLIP, WEIGHTS, graph_file, model_folder
 from i2v_plugins.onnx_weights import without_weights
 from i2vcli.backends import Array
 
@@ -33,9 +34,10 @@ def store(model: ModelProto, name: str, part: str) -> None:
 
 
 def main() -> None:
-    name = "facebook/detr-resnet-50"
-    folder = model_folder(name, FILES, PINNED[name])
-    store(trace(TransformersNetwork(folder, for_export=True)), name, "detector")
+    folder = model_folder(DETR, FILES, PINNED[DETR])
+    store(trace(TransformersNetwork(folder, for_export=True)), DETR, "detector")
+    for part in ("picture", "text"):
+        store(trace_tower(model_folder(SIGLIP, FILES, PINNED[SIGLIP]), part), SIGLIP, part)
 
 
 if __name__ == "__main__":

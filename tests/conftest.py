@@ -29,7 +29,7 @@ def install(monkeypatch):
 def blocks(install):
     """Makes the detector of coloured blocks the default, through ./i2v.yaml."""
     install("detectors", "blocks", "scenes:BlockDetector")
-    Path("i2v.yaml").write_text("infer:\n  detector: blocks\n")
+    Path("i2v.yaml").write_text("infer:\n  detector: blocks\n  pixels: false\n")
 
 
 @dataclass

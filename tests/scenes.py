@@ -42,8 +42,19 @@ def passing(**options):
     return scene(actor((380, 400), (900, 400)), actor((640, 410)), **options)
 
 
+GAITS = {"walk", "run", "stand", "stop", "turn", "jump", "fall", "drive", "park"}
+
+
 def said(graph):
-    return [(r.subject, r.predicate, r.zone or r.object) for r in graph.relations]
+    """All but the gaits, which nearly every object has."""
+    found = [(r.subject, r.predicate, r.zone or r.object) for r in graph.relations]
+    return [one for one in found if one[2] or one[1] not in GAITS]
+
+
+def gaits(graph):
+    return [
+        (r.subject, r.predicate) for r in graph.relations if not r.object and r.predicate in GAITS
+    ]
 
 
 def backdrop(seed, width=1400, height=240):

@@ -30,7 +30,7 @@ def plain(*arguments, **environment):
     [
         "adapt --target a.mp4",
         "translate --source s --target a.mp4",
-        "train-sgg --images a.json",
+        "train-sgg --images a.json --method paper",
         "infer a.mp4 --classes forklift",
         "infer a.mp4 --detector owner/model",
         "infer a.mp4 --device cuda",
@@ -38,6 +38,9 @@ def plain(*arguments, **environment):
 )
 def test_what_needs_the_extra_prints_the_line_that_installs_it(command):
     block_clip("a.mp4")
+    things = [{"label": "dog", "box": [0, 0, 9, 9]}]
+    labels = {"pictures": [{"objects": things, "relations": [["dog", "bark"]]}]}
+    Path("a.json").write_text(json.dumps(labels))
     result = plain(*command.split())
     assert result.returncode == 1 and "Traceback" not in result.stderr
     assert result.stderr.endswith('needs i2v[train]. Install it with: pip install "i2v[train]"\n')

@@ -15,6 +15,7 @@ from i2vcli.boxes import (
     clipped,
     corner_boxes,
     covered,
+    gaps,
     greedy_matches,
     greedy_pairs,
     hull,
@@ -27,16 +28,20 @@ from i2vcli.devices import resolve_device
 from i2vcli.errors import I2VError, UsageError, first_line, suggest
 from i2vcli.extras import require_train
 from i2vcli.facts.intervals import Intervals, find_intervals
+from i2vcli.facts.lexicon import DOES, DOES_TO, EACH_OTHER, LOOKS, NOTHING, Action, Lexicon, caption
 from i2vcli.facts.measures import over, under
 from i2vcli.facts.objects import Objects
-from i2vcli.facts.pairs import Pairs
+from i2vcli.facts.pairs import Pairs, pair_batches
 from i2vcli.facts.provider import FactInfo, FactProvider, Rows
 from i2vcli.facts.store import FactStore
 from i2vcli.facts.timelines import means, ranges
+from i2vcli.facts.view_planning import cover_rows, plan_views, targets_of
+from i2vcli.facts.views import RowViews, Views, boxes_of, view_around
 from i2vcli.facts.zones import find_visits
 from i2vcli.files import (
     PICTURE_SUFFIXES,
     cache_folder,
+    cache_key,
     file_stamps,
     files_in,
     first_file,
@@ -46,11 +51,13 @@ from i2vcli.files import (
     read_xml,
     replacing,
     write_bytes,
+    write_text,
 )
+from i2vcli.graph.account import by_importance, description, sentence
 from i2vcli.graph.benchmark_words import vocabulary
 from i2vcli.graph.camera import CameraPath, Similarity, moved
 from i2vcli.graph.io import graph_json
-from i2vcli.graph.model import SceneGraph, Track
+from i2vcli.graph.model import SCENE, Relation, SceneGraph, Track
 from i2vcli.graph.rows import Row, csv_text
 from i2vcli.names import canonical
 from i2vcli.packing import pack, unpack
@@ -60,7 +67,8 @@ from i2vcli.progress import progress
 from i2vcli.tracks.cvat import shape_box
 from i2vcli.tracks.mot import rows_of
 from i2vcli.validation import Names, Parsed, key_name, understood
-from i2vcli.video.crops import CropRequest, Crops, Embedder
+from i2vcli.vectors import logit, sigmoid, softmax, unit
+from i2vcli.video.crops import CropRequest, Crops, Embedder, ImageTextEmbedder
 from i2vcli.video.flow import follow_points
 from i2vcli.video.frame import Frame, Size, size_with_area, size_with_short_side
 from i2vcli.vocabulary import own_label, word_file
@@ -87,9 +95,16 @@ def read_picture(path: Path) -> Frame:
 
 
 __all__ = [
+    "DOES",
+    "DOES_TO",
+    "EACH_OTHER",
     "EVEN_SCORE",
     "KINDS",
+    "LOOKS",
+    "NOTHING",
     "PICTURE_SUFFIXES",
+    "SCENE",
+    "Action",
     "Adapter",
     "Array",
     "Box",
@@ -107,8 +122,10 @@ __all__ = [
     "Frame",
     "Goal",
     "I2VError",
+    "ImageTextEmbedder",
     "Intervals",
     "LabelledPicture",
+    "Lexicon",
     "Matches",
     "Names",
     "Objects",
@@ -118,8 +135,10 @@ __all__ = [
     "Parsed",
     "Plugin",
     "Reasoner",
+    "Relation",
     "Report",
     "Row",
+    "RowViews",
     "Rows",
     "Sample",
     "SceneGraph",
@@ -134,15 +153,22 @@ __all__ = [
     "TranslateJob",
     "Translator",
     "UsageError",
+    "Views",
     "areas",
     "box_scale",
+    "boxes_of",
+    "by_importance",
     "cache_folder",
+    "cache_key",
     "canonical",
+    "caption",
     "centres",
     "clipped",
     "corner_boxes",
+    "cover_rows",
     "covered",
     "csv_text",
+    "description",
     "file_stamps",
     "files_in",
     "find_intervals",
@@ -150,6 +176,7 @@ __all__ = [
     "first_file",
     "first_line",
     "follow_points",
+    "gaps",
     "graph_json",
     "greedy_matches",
     "greedy_pairs",
@@ -157,11 +184,14 @@ __all__ = [
     "interpolated",
     "iou",
     "key_name",
+    "logit",
     "means",
     "moved",
     "over",
     "own_label",
     "pack",
+    "pair_batches",
+    "plan_views",
     "progress",
     "ranges",
     "read_json",
@@ -174,15 +204,22 @@ __all__ = [
     "resolve_device",
     "rotated",
     "rows_of",
+    "sentence",
     "shape_box",
     "sides",
+    "sigmoid",
     "size_with_area",
     "size_with_short_side",
+    "softmax",
     "suggest",
+    "targets_of",
     "under",
     "understood",
+    "unit",
     "unpack",
+    "view_around",
     "vocabulary",
     "word_file",
     "write_bytes",
+    "write_text",
 ]

@@ -10,7 +10,7 @@ from i2vcli.browse.query import graph_files
 from i2vcli.graph.io import read_graph
 from i2vcli.graph.outline import read_outline
 from i2vcli.ownership import OutputGuard
-from i2vcli.pipeline.outputs import Outputs, origin_of, recognise_graph
+from i2vcli.pipeline.outputs import GRAPH_SUFFIX, Outputs, origin_of, recognise_graph
 
 log = logging.getLogger("i2v")
 
@@ -33,7 +33,7 @@ def export(
     for name, file in files.items():
         outputs.claim(name, origin_of(outputs.kind(name), videos[name], file))
     for name, file in files.items():
-        graph = read_graph(file)
+        graph = read_graph(file, with_embeddings=exporter.suffix == GRAPH_SUFFIX)
         if exporter.needs_all_relations and not graph.made_with.all_relations:
             log.warning(f"{file}: is a short graph. Benchmarks score `infer --all-relations`.")
         outputs.write(name, graph)

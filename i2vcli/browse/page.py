@@ -43,7 +43,7 @@ def view(
 ) -> Path:
     """Writes the page, and returns its path."""
     file = Path(graph)
-    loaded, name = read_graph(file), graph_name(file)
+    loaded, name = read_graph(file, with_embeddings=False), graph_name(file)
     guard = OutputGuard([file, *map(Path, filter(None, [video, loaded.video.path]))], force=force)
     origin = origin_of(f"page of {name}", loaded.video, file)
     page = (

@@ -15,6 +15,7 @@ from i2vcli.graph.outline import read_outline
 from i2vcli.graph.patterns import Query
 from i2vcli.graph.rows import Row
 from i2vcli.names import canonical
+from i2vcli.vocabulary import shipped_groups
 
 log = logging.getLogger("i2v")
 
@@ -22,6 +23,19 @@ log = logging.getLogger("i2v")
 class Hit(NamedTuple):
     graph: Path
     row: Row
+
+    @property
+    def video(self) -> str:
+        return self.row.video
+
+    @property
+    def seconds(self) -> tuple[float, float]:
+        return self.row.start_s, self.row.end_s
+
+    @property
+    def name(self) -> str:
+        parts = self.row[3:9]  # Who does what to whom, and where.
+        return " ".join(str(part) for part in parts if part is not None)
 
 
 class Total(NamedTuple):
@@ -56,10 +70,10 @@ def query(graphs: Iterable[str | Path], pattern: str, **filters: float | str | N
     for name, file in graph_files(graphs).items():
         outline = read_outline(file)
         labels = {track.id: track.label for track in outline.objects}
-        found = sorted(wanted.matching(outline.events, labels), key=lambda r: r.frames)
+        found = sorted(wanted.matching(outline), key=lambda r: r.frames)
         hits += (Hit(file, Row.of(name, relation, labels)) for relation in found)
         if not hits:
-            words.update(labels.values(), (r.predicate for r in outline.events))
+            words.update(labels.values(), (r.predicate for r in outline.events), shipped_groups())
     if not hits:
         log.info(f"Nothing matches.{_hint(pattern, words)}")
     return hits

@@ -26,7 +26,7 @@ from i2vcli.errors import I2VError
 if TYPE_CHECKING:
     from i2vcli.graph.model import SceneGraph
 
-TABLE_ROWS = 20
+TABLE_ROWS = 15
 
 
 def infer(
@@ -45,6 +45,10 @@ def infer(
         str | None, option("NAME", "A run, a YOLO .onnx, a Hugging Face model or a plugin.")
     ] = None,
     classes: Annotated[str | None, option("A,B", "What to look for: any words, or groups.")] = None,
+    no_pixels: Annotated[
+        bool, Option("--no-pixels", help="Go by boxes alone: no actions, attributes or search.")
+    ] = False,
+    embedder: Annotated[str | None, option("NAME", "Another image-text model.")] = None,
     model: Annotated[Path | None, option("RUN", "A relation model from train-sgg.")] = None,
     reasoner: Annotated[
         str | None, option("A,B", "What finds relations; see `i2v plugins`.")
@@ -71,6 +75,7 @@ def infer(
 ) -> None:
     """Make the scene graph of each video."""
     given = flags(locals())
+    given["pixels"] = False if given.pop("no_pixels") else None
     from i2vcli.pipeline.batch import infer_files
     from i2vcli.pipeline.run import Pipeline
 
@@ -106,13 +111,10 @@ def _summary(graph: "SceneGraph") -> str:
 
 
 def _show_relations(graph: "SceneGraph") -> None:
-    tracks = graph.tracks_by_id()
-    best = sorted(graph.relations, key=lambda relation: -relation.score)[:TABLE_ROWS]
-    rows = [
-        (*r.seconds, *r.words(tracks), f"{r.score:.2f}")
-        for r in sorted(best, key=lambda r: r.frames)
-    ]
-    if rows:
-        show_table(("from s", "to s", "subject", "relation", "object", "score"), rows, sys.stderr)
-    if len(graph.relations) > len(best):
-        say(f"These are the {len(best)} surest; the graph holds them all.")
+    from i2vcli.graph.account import by_importance, sentence
+
+    labels, main = graph.labels_by_id(), by_importance(graph)[:TABLE_ROWS]
+    if rows := [(sentence(r, labels), *r.seconds, f"{r.score:.2f}") for r in main]:
+        show_table(("what happens", "from s", "to s", "score"), rows, sys.stderr)
+    if len(graph.relations) > len(main):
+        say(f"These are the {len(main)} main events; the graph holds them all.")

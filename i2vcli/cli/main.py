@@ -19,6 +19,7 @@ from i2vcli.cli import (
     plugins,
     query,
     rules,
+    search,
     train_sgg,
     translate,
     view,
@@ -38,6 +39,7 @@ app = typer.Typer(
 app.command()(infer.infer)
 app.command()(view.view)
 app.command()(query.query)
+app.command()(search.search)
 app.command()(export.export)
 app.command()(evaluate.evaluate)
 app.command()(adapt.adapt)

@@ -48,7 +48,9 @@ def list_rules(rules: Rules = None, config: Config = None, as_json: JsonFlag = F
             e.rule.show,
             Path(e.where()).name,
         )
-        for e in _pipeline(config, rules).rules.entries.values()
+        for e in sorted(
+            _pipeline(config, rules).rules.entries.values(), key=lambda e: not e.shipped
+        )
     ]
     if as_json:
         return show_json([dict(zip(header, row, strict=True)) for row in rows])
@@ -93,7 +95,9 @@ def explain(
 
     pipeline = _pipeline(config, rules)
     given = read_one(graph)
-    for told in explain_rule(pipeline.rules, rule, given, subject, other, pipeline.crops(given)):
+    for told in explain_rule(
+        pipeline.rules, rule, given, subject, other, *pipeline.views_of(given)
+    ):
         print(plain(f"{told.rule} ({Path(told.where).name}): {told.about}"))
         rows = []
         for line in told.curves:

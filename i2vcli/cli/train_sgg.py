@@ -11,6 +11,9 @@ def train_sgg(
     output: Run = None,
     images: Annotated[Path | None, option("FILE", "VRD, Visual Genome or your own labels.")] = None,
     pictures: Pictures = None,
+    method: Annotated[
+        str | None, option("NAME", "probe or paper. Default: probe, for a handful of pictures.")
+    ] = None,
     backbone: Annotated[
         str | None, option("NAME", "A timm model, to learn from pixels as well as from boxes.")
     ] = None,

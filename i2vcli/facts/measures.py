@@ -14,6 +14,7 @@ COMPANY_SIZES = 7.0
 TRAFFIC_SPEED = 0.3  # As for the fact `moving`.
 # How far before and after a moment `side change` looks.
 SIDE_CHANGE_REACH_S = 1.0
+TURN_REACH_S, JUMP_REACH_S = 1.2, 0.4
 
 
 def _cosine(first: Array, second: Array, slack: float) -> Array:
@@ -38,6 +39,19 @@ def _straightness(objects: Objects) -> Array:
     return np.hypot(across, along) / (speed + DRIFT / 2)
 
 
+def _turning(objects: Objects) -> Array:
+    """0 on a straight course, 0.5 at a right angle, and 1 where it turns back."""
+    before, after = (objects.velocity[own] for own in objects.neighbours(TURN_REACH_S))
+    is_going = np.minimum(np.abs(before), np.abs(after)) > 2 * TRAFFIC_SPEED
+    return (1 - _cosine(before, after, DRIFT)) / 2 * is_going
+
+
+def _lift(objects: Objects) -> Array:
+    """How much higher its top and its bottom both are than just before and just after."""
+    edges, ends = (objects.own_top, objects.own_bottom), objects.neighbours(JUMP_REACH_S)
+    return np.min([edge[end] - edge for edge in edges for end in ends], axis=0)
+
+
 def _alike_nearby(objects: Objects, counts: Array) -> Array:
     """How many others of each object's label are near. Only the time steps in `counts` count."""
     labels, count = np.array(objects.labels), np.zeros(len(objects))
@@ -46,12 +60,6 @@ def _alike_nearby(objects: Objects, counts: Array) -> Array:
         near = counts[pairs.object] & (np.abs(pairs.offset) < COMPANY_SIZES)
         np.add.at(count, pairs.subject[alike & near], 1)
     return objects.averaged(count, 2.0)
-
-
-def _gap(pairs: Pairs) -> Array:
-    first, second = pairs.objects.boxes[pairs.subject], pairs.objects.boxes[pairs.object]
-    apart = np.maximum(first[:, :2] - second[:, 2:], second[:, :2] - first[:, 2:])
-    return apart.max(axis=1) / pairs.size
 
 
 def _side_change(pairs: Pairs) -> Array:
@@ -74,6 +82,10 @@ OBJECT_MEASURES: dict[str, Callable[[Objects], Array]] = {
     "straightness": _straightness,
     "company": lambda o: _alike_nearby(o, np.ones(len(o), bool)),
     "traffic": lambda o: _alike_nearby(o, np.abs(o.velocity) > TRAFFIC_SPEED),
+    "turning": _turning,
+    "lift": _lift,
+    "sinking": lambda o: o.rate(o.own_top - o.own_bottom, 0.3),
+    "footing": lambda o: o.footing,
     "rise": lambda o: o.rise,
     "aspect": lambda o: o.height / o.width,
     "stature": _stature,
@@ -84,7 +96,7 @@ OBJECT_MEASURES: dict[str, Callable[[Objects], Array]] = {
 
 PAIR_MEASURES: dict[str, Callable[[Pairs], Array]] = {
     "distance": lambda p: np.abs(p.offset),
-    "gap": _gap,
+    "gap": lambda p: p.gap,
     "rightward": lambda p: p.offset.real,
     "upward": lambda p: -p.difference(p.objects.y),
     "nearer": lambda p: p.difference(p.objects.ground),

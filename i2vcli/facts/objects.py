@@ -32,6 +32,7 @@ class Objects(Timelines):
         ]
         self.tracks = [track for track, _ in rows]
         self.labels = [track.label for track in self.tracks]
+        self.kinds = [track.kind or track.label for track in self.tracks]  # As rules know each.
         frames = np.array([(seen[0], seen[-1] + 1) for _, seen in rows], int).reshape(-1, 2)
         steps = clock.step_ranges(frames)
         if np.diff(steps).sum() > MAX_STEPS_IN_ALL:
@@ -40,7 +41,7 @@ class Objects(Timelines):
         camera = None
         if video.camera is not None:
             camera = CameraPath(video.camera, video.width, video.height)
-        sampled = [np.zeros((0, 10))]
+        sampled = [np.zeros((0, 11))]
         for (track, seen), (first, last) in zip(rows, steps, strict=True):
             every = np.arange(seen[0], seen[-1] + 1)
             boxes = interpolated(every, seen, track.boxes[seen - track.frames[0]])
@@ -53,7 +54,9 @@ class Objects(Timelines):
         self.x, self.y = centres(self.boxes).T
         self.size = np.sqrt(self.width * self.height)
         self.ground = self.averaged(columns[4], 0.2)  # Where it stands, even below the picture.
-        across, drop, sink, wider, taller = (self.rate(c, MOTION_REACH_S) for c in columns[5:])
+        across, drop, sink, wider, taller = (self.rate(c, MOTION_REACH_S) for c in columns[5:10])
+        self.footing = columns[10]  # 1 while its bottom edge is within the picture.
+        self.own_bottom, self.own_top = columns[6:8]  # How far each has sunk so far, in sizes.
         # Bending or turning changes one side; coming nearer changes both.
         growth = np.median([wider, taller, np.zeros(len(self))], axis=0)
         self.rise = -np.median([drop, sink, np.zeros(len(self))], axis=0)
@@ -94,4 +97,5 @@ def _describe(boxes: Array, frames: Array, video: VideoInfo, camera: CameraPath 
         aspect = np.median(extent[in_full, 1] / extent[in_full, 0])
         reach = np.maximum(ground, boxes[:, 1] + extent[:, 0] * aspect)
         ground = np.where(free[:, 3], ground, reach)
-    return np.column_stack([boxes, ground, np.cumsum(np.vstack([np.zeros(5), own]), axis=0)])
+    totals = np.cumsum(np.vstack([np.zeros(5), own]), axis=0)
+    return np.column_stack([boxes, ground, totals, free[:, 3]])

@@ -5,9 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from i2vcli.boxes import Array
+from i2vcli.boxes import Array, gaps
 from i2vcli.facts.objects import Objects
 from i2vcli.facts.timelines import Timelines, ranges
+from i2vcli.graph.model import SCENE
 
 # The ground is seen at a slant: a size of drop in the picture is about this many in depth.
 FORESHORTENING = 3.0
@@ -46,6 +47,11 @@ class Pairs(Timelines):
     @cached_property
     def size(self) -> Array:
         return (self.objects.size[self.subject] + self.objects.size[self.object]) / 2
+
+    @cached_property
+    def gap(self) -> Array:
+        """Between the two boxes, in the pair's mean size. Negative where they overlap."""
+        return gaps(self.objects.boxes[self.subject], self.objects.boxes[self.object]) / self.size
 
     @cached_property
     def offset(self) -> Array:
@@ -90,6 +96,7 @@ def near_pairs(objects: Objects, reach: float = NEAR_SIZES) -> Iterator[tuple[in
     if not len(objects):
         return
     rows = _neighbours(objects, reach)
+    rows = rows[(np.array(objects.labels) != SCENE)[rows].all(axis=1)]
     for spans in (objects.frames, objects.steps):
         rows = rows[np.diff(_shared(spans, *rows.T))[:, 0] > 0]
     every = _shared(objects.steps, *rows.T)

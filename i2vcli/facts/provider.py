@@ -1,12 +1,14 @@
 """Providers give the facts that rules are written in."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
 from i2vcli.boxes import Array
+from i2vcli.facts.lexicon import Action, Lexicon
 from i2vcli.facts.objects import Objects
 from i2vcli.facts.pairs import Pairs
+from i2vcli.facts.views import Views
 from i2vcli.plugin import Plugin
 from i2vcli.video.crops import CropRequest, Crops
 
@@ -14,6 +16,7 @@ from i2vcli.video.crops import CropRequest, Crops
 @dataclass(frozen=True)
 class FactInfo:
     about_pairs: bool = False
+    either: bool = False  # It is about the pair in a rule about pairs, and else about one object.
     zoned: bool = False  # It is asked once for each zone.
     reserved: bool = False  # It keeps its meaning though a rule infers the same name.
 
@@ -27,6 +30,8 @@ class Rows:
     wanted: Array  # For each row, whether a rule could use the answer. The others may be 0.
     measure: Callable[[str], Array]  # Gives a measure, such as "distance", for each time step.
     crops: Crops
+    lexicon: Lexicon
+    views: Views | None  # None without an image-text model.
     zone: list[tuple[float, float]] | None = None
 
     @property
@@ -43,7 +48,9 @@ class FactProvider(Plugin):
 
     group = "facts"
     about_pairs: ClassVar[bool] = False
-    has_model: ClassVar[bool] = False  # Whether `advice`, `predicates` and `meet` are asked.
+    has_model: ClassVar[bool] = (
+        False  # Whether `advice`, `predicates`, `actions` and `meet` are asked.
+    )
     reads_pixels: bool = False  # Whether `crops` is asked.
 
     @classmethod
@@ -54,8 +61,8 @@ class FactProvider(Plugin):
     def scores(self, timelines: Objects | Pairs) -> Array:
         raise NotImplementedError
 
-    def provide(self, name: str, rows: Rows) -> Array:
-        """A score from 0 to 1 for each time step of `rows.timelines`."""
+    def provide(self, name: str, rows: Rows) -> Array | None:
+        """A score from 0 to 1 for each time step of `rows.timelines`. None stands for all 0."""
         return self.scores(rows.timelines)
 
     def crops(self, name: str, rows: Rows) -> Iterable[CropRequest]:
@@ -69,6 +76,10 @@ class FactProvider(Plugin):
     def predicates(self) -> Mapping[str, tuple[str, Literal["always", "ranked"]]]:
         """Facts that go into the graph without a rule: each one's predicate, and its `show`."""
         return {}
+
+    def actions(self) -> Sequence[Action]:
+        """Actions that it scores beyond those of the rule files."""
+        return ()
 
     def meet(self, labels: Collection[str]) -> None:
         """It is told the labels that it will be asked about, and may warn of them."""

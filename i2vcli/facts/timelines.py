@@ -67,6 +67,11 @@ class Timelines:
         first = first.clip(low, high - 1)
         return np.stack([first, last.clip(first + 1, high)], axis=1)
 
+    def positions_at(self, rows: Array, frames: Array) -> Array:
+        """The position in each row at which its frame is shown."""
+        steps = np.floor(self.clock.times[frames] / self.clock.step_s + 1e-6).astype(int)
+        return self.starts[rows] + (steps - self.steps[rows, 0]).clip(0, self.lengths[rows] - 1)
+
     def neighbours(self, reach_s: float) -> tuple[Array, Array]:
         """For each position, those this long before and after it, or else its row's ends."""
         reach = max(self.clock.steps(reach_s), 1)

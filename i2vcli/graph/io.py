@@ -11,7 +11,8 @@ from urllib.parse import unquote_to_bytes
 from pydantic import ValidationError
 
 from i2vcli.errors import I2VError, UsageError
-from i2vcli.files import as_text, read_json, relative_path, write_text
+from i2vcli.files import as_text, read_json, relative_path, write_bytes, write_text
+from i2vcli.graph.embeddings import embeddings_file, read_embeddings
 from i2vcli.graph.model import SceneGraph
 from i2vcli.validation import Parsed, invalid
 
@@ -20,7 +21,7 @@ def is_graph(data: object) -> bool:
     return isinstance(data, dict) and data.get("format") == "i2v-scene-graph"
 
 
-def parse_graph(data: Parsed, path: Path) -> SceneGraph:
+def parse_graph(data: Parsed, path: Path, *, with_embeddings: bool = True) -> SceneGraph:
     if not is_graph(data):
         raise I2VError(f"{path}: not an i2v scene graph. Make one with `i2v infer`.")
     if data.get("version") != 1:
@@ -30,6 +31,9 @@ def parse_graph(data: Parsed, path: Path) -> SceneGraph:
     except ValidationError as error:
         raise invalid(path, error) from error
     graph.video.path = video_path(graph.video.path, path)
+    if with_embeddings and (file := embeddings_file(path)).is_file():
+        stored = read_embeddings(file)
+        graph.embeddings = stored if stored.digest == graph.video.digest else None
     return graph
 
 
@@ -42,8 +46,8 @@ def video_path(stored: str | None, graph_file: Path) -> str | None:
     return os.path.normpath(folder / (raw if os.path.lexists(folder / raw) else stored))
 
 
-def read_graph(path: str | Path) -> SceneGraph:
-    return parse_graph(read_json(Path(path)), Path(path))
+def read_graph(path: str | Path, *, with_embeddings: bool = True) -> SceneGraph:
+    return parse_graph(read_json(Path(path)), Path(path), with_embeddings=with_embeddings)
 
 
 def graph_json(graph: SceneGraph, folder: Path) -> str:
@@ -55,6 +59,8 @@ def graph_json(graph: SceneGraph, folder: Path) -> str:
 
 
 def write_graph(graph: SceneGraph, path: str | Path) -> None:
+    if graph.embeddings:
+        write_bytes(embeddings_file(Path(path)), graph.embeddings.to_bytes())
     write_text(Path(path), graph_json(graph, Path(path).parent))
 
 

@@ -7,13 +7,22 @@ from statistics import mode
 from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
-from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema, JsonValue, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    GetPydanticSchema,
+    JsonValue,
+    PrivateAttr,
+    model_validator,
+)
 from pydantic_core import core_schema
 
 from i2vcli.boxes import Array, interpolated
+from i2vcli.graph.embeddings import Embeddings
 from i2vcli.graph.patterns import Query
 from i2vcli.graph.rows import Row
+from i2vcli.graph.timing import Timed
 from i2vcli.names import canonical
 
 if TYPE_CHECKING:
@@ -22,6 +31,7 @@ if TYPE_CHECKING:
 MAX_FRAMES = 20_000_000  # A week at 30 frames a second.
 MAX_SIDE = 16_384
 MAX_HIDDEN_FRAMES = 5_000_000  # Within the given tracks of one video. Each takes memory.
+SCENE = "scene"  # The label of the whole picture, which acts where nothing else is tracked.
 _HIDDEN = (np.nan,) * 4
 
 
@@ -69,7 +79,7 @@ class _Part(BaseModel):
         return type(other) is type(self) and self.model_dump() == other.model_dump()
 
 
-class VideoInfo(_Part):
+class VideoInfo(_Part, Timed):
     path: str | None = Field(None, description="In a file, relative to that file.")
     width: int = Field(gt=0, le=MAX_SIDE)
     height: int = Field(gt=0, le=MAX_SIDE)
@@ -97,29 +107,6 @@ class VideoInfo(_Part):
             raise ValueError("each camera entry needs a zoom above 0")
         return self
 
-    def frame_times(self) -> Array:
-        """When each frame starts, and when the last one ends (frames + 1,), in seconds."""
-        if not self.timestamps:
-            return np.arange(self.frames + 1) / self.fps
-        return np.append(self.timestamps, self.frame_ends()[-1])
-
-    def frame_ends(self) -> Array:
-        """When each frame ends (frames,). The last of a shot does not last through a pause."""
-        if not self.timestamps:
-            return np.arange(1, self.frames + 1) / self.fps
-        starts = np.array(self.timestamps)
-        usual_s = np.median(np.diff(starts)) if self.frames > 1 else 1 / self.fps
-        ends = np.append(starts[1:], np.inf)
-        last = np.array([cut for cut in [*self.cuts, self.frames] if 0 < cut <= self.frames]) - 1
-        ends[last] = np.minimum(ends[last], starts[last] + usual_s)
-        return ends
-
-    def seconds(self, frames: ArrayLike) -> Array:
-        """The start and end (N, 2) of ranges of frames (N, 2)."""
-        first, end = np.reshape(frames, (-1, 2)).astype(int).clip(max=self.frames).T
-        starts = self.frame_times()[first]
-        return np.stack([starts, np.maximum(np.append(0, self.frame_ends())[end], starts)], axis=1)
-
 
 class MadeWith(_Part):
     i2v: str | None = None
@@ -138,6 +125,9 @@ class Track(_Part):
     score: Score = 1.0
     frames: FrameRange
     boxes: Rows = Field(description="[x1, y1, x2, y2] for each frame, or null while hidden.")
+    kind: str | None = _optional(None, "The group that it looks like, if its label is in none.")
+    detected_as: str | None = _optional(None, "The detector's label, if pixels gave a better one.")
+    attributes: dict[str, str] = _optional({}, "How it looks, such as its colour.")
 
     @model_validator(mode="after")
     def _one_box_for_each_frame(self) -> Self:
@@ -238,6 +228,8 @@ class SceneGraph(_Part):
     objects: list[Track] = []
     relations: list[Relation] = []
     implied: list[Relation] = _optional([], "What also holds, but another relation says better.")
+    groups: dict[str, list[str]] = _optional({}, "Those of the user's rule files, for queries.")
+    _embeddings: Embeddings | None = PrivateAttr(None)
 
     @model_validator(mode="after")
     def _parts_agree(self) -> Self:
@@ -255,6 +247,15 @@ class SceneGraph(_Part):
         return self
 
     @property
+    def embeddings(self) -> Embeddings | None:
+        """What an image-text model saw of the video. They are stored in a file of their own."""
+        return self._embeddings
+
+    @embeddings.setter
+    def embeddings(self, embeddings: Embeddings | None) -> None:
+        self._embeddings = embeddings
+
+    @property
     def events(self) -> list[Relation]:
         """Every relation, shown or implied. Queries, counts and exports use these."""
         return self.relations + self.implied
@@ -267,7 +268,10 @@ class SceneGraph(_Part):
 
     def find(self, pattern: str = "*", **filters: float) -> list[Relation]:
         """As `i2v query`. Filters: min_score, min_duration, max_duration, start and end."""
-        return list(Query(pattern, **filters).matching(self.events, self.labels_by_id()))
+        return [
+            one if isinstance(one, Relation) else Relation(kind="static", **vars(one))
+            for one in Query(pattern, **filters).matching(self)
+        ]
 
     def at(self, seconds: float) -> "Moment":
         """The frame that is shown then, with its boxes and relations. Outside the video, none."""

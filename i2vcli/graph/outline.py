@@ -7,9 +7,15 @@ import msgspec
 from i2vcli.errors import I2VError
 from i2vcli.files import read_text
 from i2vcli.graph.io import read_graph, video_path
+from i2vcli.graph.model import MAX_FRAMES
+from i2vcli.graph.timing import Timed
 
 
-class VideoOutline(msgspec.Struct):
+class VideoOutline(msgspec.Struct, Timed):
+    fps: float = 1.0
+    frames: int = 0
+    cuts: list[int] = []
+    timestamps: list[float] | None = None
     path: str | None = None
     digest: str | None = None
 
@@ -22,6 +28,10 @@ class MadeWithOutline(msgspec.Struct):
 class TrackOutline(msgspec.Struct):
     id: int
     label: str
+    frames: tuple[int, int]
+    score: float = 1.0
+    kind: str | None = None
+    attributes: dict[str, str] = {}
 
 
 class RelationOutline(msgspec.Struct):
@@ -43,6 +53,7 @@ class Outline(msgspec.Struct):
     objects: list[TrackOutline] = []
     relations: list[RelationOutline] = []
     implied: list[RelationOutline] = []
+    groups: dict[str, list[str]] = {}
 
     @property
     def events(self) -> list[RelationOutline]:
@@ -51,7 +62,9 @@ class Outline(msgspec.Struct):
     def is_sound(self) -> bool:
         named = {id for relation in self.events for id in (relation.subject, relation.object)}
         listed = {None, *(track.id for track in self.objects)}
-        return (self.format, self.version) == ("i2v-scene-graph", 1) and named <= listed
+        video, is_graph = self.video, (self.format, self.version) == ("i2v-scene-graph", 1)
+        is_timed = video.fps > 0 and len(video.timestamps or range(video.frames)) == video.frames
+        return is_graph and is_timed and video.frames <= MAX_FRAMES and named <= listed
 
 
 def read_outline(path: Path) -> Outline:

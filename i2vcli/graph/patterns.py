@@ -2,20 +2,63 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import translate
-from functools import cache
+from functools import cache, partial
 from itertools import combinations
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from i2vcli.errors import UsageError
+from i2vcli.graph.grammar import third_person, worn_and_carried
 from i2vcli.graph.rows import Event
+from i2vcli.graph.timing import Timed
 from i2vcli.names import canonical
+from i2vcli.vocabulary import kinds_of, shipped_groups
 
 MAX_WORDS = 24
-Found = TypeVar("Found", bound=Event)
+APPEAR = "appear"  # What an object does that has no relation.
+Found = TypeVar("Found", bound=Event, covariant=True)
 Reading = tuple[str, str, str]
+Names = tuple[str, ...]
+
+
+class Thing(Protocol):
+    """A track, from a whole graph or from its outline."""
+
+    id: int
+    label: str
+    score: float
+    frames: tuple[int, int]
+    kind: str | None
+    attributes: dict[str, str]
+
+
+class Queried(Protocol[Found]):
+    """A whole graph, or its outline."""
+
+    groups: dict[str, list[str]]
+
+    @property
+    def video(self) -> Timed: ...
+    @property
+    def objects(self) -> Sequence[Thing]: ...
+    @property
+    def events(self) -> Sequence[Found]: ...
+
+
+@dataclass
+class Trait:
+    """That an object is in view, or has an attribute, in the form of a relation."""
+
+    subject: int
+    frames: tuple[int, int]
+    seconds: tuple[float, float]
+    score: float
+    predicate: str
+    object: int | None = None
+    zone: str | None = None
+    symmetric: bool = False
 
 
 def _readings(pattern: str) -> list[Reading]:
@@ -47,6 +90,11 @@ def _fits(part: str, *names: str) -> bool:
     return any(re.match(choices, canonical(name)) for name in names)
 
 
+def _names_of(label: str, groups: Mapping[str, Collection[str]]) -> set[str]:
+    """`sports ball` also answers to `ball` and to `plaything`."""
+    return kinds_of(label, groups) | {canonical(label).rpartition(" ")[2]}
+
+
 @dataclass
 class Query:
     """A relation matches if it overlaps the time from `start` to `end`. Times are in seconds."""
@@ -61,28 +109,59 @@ class Query:
     def __post_init__(self) -> None:
         self._readings = _readings(self.pattern)
         self._by_id = any(character.isdigit() for character in self.pattern)
-        self._verdicts: dict[object, bool] = {}
 
-    def matching(self, relations: Iterable[Found], labels: Mapping[int, str]) -> Iterator[Found]:
-        names: dict[int | None, tuple[str, ...]] = {
-            id: (label, f"{label} {id}") if self._by_id else (label,)
-            for id, label in labels.items()
+    def matching(self, graph: Queried[Found]) -> list[Found | Trait]:
+        """Its relations that match; then attributes, and objects that no such relation names."""
+        groups = shipped_groups()
+        groups = groups | {k: [*groups.get(k, ()), *held] for k, held in graph.groups.items()}
+        names_of = cache(partial(_names_of, groups=groups))
+        names: dict[int | None, Names] = {
+            track.id: self._names(track, names_of) for track in graph.objects
         }
-        for relation in relations:
-            start, end = relation.seconds
-            lasts = self.min_duration - 1e-6 <= end - start <= self.max_duration + 1e-6
-            if lasts and relation.score >= self.min_score and start < self.end and end > self.start:
-                who, whom = names[relation.subject], names.get(relation.object, ())
-                zone = (relation.zone,) if relation.zone else ()
-                if self._says(who, relation.predicate, whom + zone or ("",)) or (
-                    relation.symmetric and self._says(whom, relation.predicate, who + zone)
-                ):
-                    yield relation
 
-    def _says(self, who: tuple[str, ...], predicate: str, whom: tuple[str, ...]) -> bool:
-        if (key := (who, predicate, whom)) not in self._verdicts:
-            self._verdicts[key] = any(
-                _fits(verb, predicate) and _fits(subject, *who) and _fits(other, *whom)
-                for subject, verb, other in self._readings
+        @cache
+        def says(who: Names, predicate: str, whom: Names) -> bool:
+            ways = [(predicate, whom or ("",))]
+            words = predicate.split()
+            for cut in range(1, 0 if whom else len(words)):  # `play guitar` holds its thing.
+                ways.append((" ".join(words[:cut]), tuple(names_of(" ".join(words[cut:])))))
+            return any(
+                _fits(verb, said, third_person(said)) and _fits(part, *who) and _fits(other, *thing)
+                for part, verb, other in self._readings
+                for said, thing in ways
             )
-        return self._verdicts[key]
+
+        def matches(relation: Event) -> bool:
+            who, whom = names[relation.subject], names.get(relation.object, ())
+            zone = (relation.zone,) if relation.zone else ()
+            return self._passes_filters(relation) and (
+                says(who, relation.predicate, whom + zone)
+                or (relation.symmetric and says(whom, relation.predicate, who + zone))
+            )
+
+        found: list[Found | Trait] = [*filter(matches, graph.events)]
+        related = {id for relation in found for id in (relation.subject, relation.object)}
+        said = {(relation.subject, relation.predicate.split(" ")[0]) for relation in found}
+        bare = [part for part, *rest in self._readings if part != "*" and rest == ["*", "*"]]
+        in_view = graph.video.seconds([track.frames for track in graph.objects]).round(3).tolist()
+        for track, seconds in zip(graph.objects, in_view, strict=True):
+            trait = partial(Trait, track.id, track.frames, tuple(seconds), track.score)
+            if any(_fits(part, *names[track.id]) for part in bare):
+                found += filter(self._passes_filters, [trait(APPEAR)] * (track.id not in related))
+            elif not says(names[track.id], "", ()):  # The pattern asks for more than any relation.
+                worn = (
+                    p for p in worn_and_carried(track.attributes) if (track.id, p[0]) not in said
+                )
+                found += filter(matches, (trait(" ".join(pair)) for pair in worn))
+        return found
+
+    def _names(self, track: Thing, names_of: Callable[[str], set[str]]) -> Names:
+        names = names_of(track.label) | (names_of(track.kind) if track.kind else set())
+        if colour := track.attributes.get("colour"):
+            names |= {f"{colour} {name}" for name in names}
+        return tuple(sorted(names | {f"{name} {track.id}" for name in names if self._by_id}))
+
+    def _passes_filters(self, event: Event) -> bool:
+        start, end = event.seconds
+        lasts = self.min_duration - 1e-6 <= end - start <= self.max_duration + 1e-6
+        return lasts and event.score >= self.min_score and start < self.end and end > self.start

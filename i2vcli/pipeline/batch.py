@@ -39,7 +39,7 @@ def _up_to_date(job: Job, origin: Origin, fingerprint: str, outputs: Outputs) ->
             earlier = origin_of(GRAPH_SUFFIX, outline.video, file)
             if outline.made_with.fingerprint == fingerprint and origin.continues(earlier):
                 if earlier.path.resolve() != origin.path.resolve():
-                    graph = read_graph(file)
+                    graph = read_graph(file, with_embeddings=False)
                     graph.video.path = str(job.video)
                     text = outputs.exporter.export({job.name: graph}, file.parent)
                     outputs.guard.named(file, origin).write_text(text)

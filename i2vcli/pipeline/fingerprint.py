@@ -1,21 +1,27 @@
 """A digest of all that a graph depends on: if it is unchanged, the graph is up to date."""
 
-import hashlib
 from collections.abc import Iterable
 from pathlib import Path
 
-from i2vcli.files import file_stamps
+from i2vcli.files import cache_key, file_stamps
 from i2vcli.pipeline.settings import InferSettings
 from i2vcli.rcb.loading import rule_files
 from i2vcli.registry import installed
 from i2vcli.version import __version__
 from i2vcli.vocabulary import SHIPPED
 
-_ABOUT_RULES = {"rules", "model", "fact_options", "reasoner", "all_relations", "format"}
-
-
-def _digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
+_ABOUT_RULES = {
+    "rules",
+    "model",
+    "fact_options",
+    "pixels",
+    "embedder",
+    "embedder_options",
+    "views_per_s",
+    "reasoner",
+    "all_relations",
+    "format",
+}
 
 
 def _stamps(paths: Iterable[str | Path | None]) -> object:
@@ -27,7 +33,7 @@ def _stamps(paths: Iterable[str | Path | None]) -> object:
 
 def of_tracks(settings: InferSettings, video_digest: str) -> str:
     values = settings.model_dump(mode="json", exclude=_ABOUT_RULES)
-    return _digest(__version__, values, video_digest, _stamps([settings.detector]))
+    return cache_key(__version__, values, video_digest, _stamps([settings.detector]))
 
 
 def of_relations(settings: InferSettings) -> str:
@@ -36,4 +42,4 @@ def of_relations(settings: InferSettings) -> str:
         (one.value, one.dist and one.dist.version) for one in installed("facts").values()
     )
     values = settings.model_dump(mode="json", include=_ABOUT_RULES - {"rules", "model", "format"})
-    return _digest(rules, _stamps([settings.model]), plugins, values)
+    return cache_key(rules, _stamps([settings.model]), plugins, values)

@@ -1,19 +1,23 @@
 """Where graphs go: each to its own file, all to one file, or to stdout."""
 
+import logging
 import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from i2vcli.backends import Exporter
 from i2vcli.errors import I2VError, UsageError
+from i2vcli.graph.embeddings import SUFFIX, Embeddings, embeddings_file, read_embeddings
 from i2vcli.graph.io import read_graph
 from i2vcli.graph.model import SceneGraph, VideoInfo
 from i2vcli.graph.outline import VideoOutline, read_outline
 from i2vcli.ownership import Origin, Output, OutputGuard
 from i2vcli.video.provenance import video_fault
 
+log = logging.getLogger("i2v")
 STDOUT = "-"
 GRAPH_SUFFIX = ".graph.json"
 
@@ -24,11 +28,15 @@ def origin_of(kind: str, video: VideoInfo | VideoOutline, file: Path) -> Origin:
 
 
 def recognise_graph(file: Path) -> Origin | None:
-    """The origin of a graph that i2v made, as the graph itself tells it."""
+    """The origin of a graph that i2v made, or of its embeddings, as the file itself tells it."""
     with suppress(I2VError):
+        if file.name.endswith(SUFFIX):  # They do not say where their video lies.
+            return Origin(SUFFIX, file, read_embeddings(file).digest)
         if file.suffix.lower() == ".json" and (outline := read_outline(file)).made_with.i2v:
             # Without a digest, the video that now lies at its path may be another one.
-            is_known = outline.video.digest or not video_fault(read_graph(file).video)
+            is_known = outline.video.digest or not video_fault(
+                read_graph(file, with_embeddings=False).video
+            )
             return origin_of(GRAPH_SUFFIX, outline.video if is_known else VideoOutline(), file)
     return None
 
@@ -86,7 +94,21 @@ class Outputs:
             self._held[name] = graph
         else:
             output = self._files[name]
+            if self.exporter.suffix == GRAPH_SUFFIX and graph.embeddings:
+                self._write_embeddings(graph.embeddings, output)
             output.write_text(self.exporter.export({name: graph}, output.path.parent))
+
+    def _write_embeddings(self, embeddings: Embeddings, graph: Output) -> None:
+        """They can be made again, so a file that is in their way costs no graph."""
+        if graph.path.exists() and not graph.path.is_file():  # A device or a pipe.
+            return
+        try:
+            file = self.guard.named(embeddings_file(graph.path), replace(graph.origin, kind=SUFFIX))
+        except UsageError as error:
+            log.warning(f"the embeddings are not kept: {error}")
+        else:
+            with file.writing() as scratch:
+                scratch.write_bytes(embeddings.to_bytes())
 
     def close(self) -> None:
         if self._held and self._joint:

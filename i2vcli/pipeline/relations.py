@@ -8,18 +8,16 @@ import numpy as np
 
 from i2vcli.backends import Matches, Reasoner
 from i2vcli.boxes import Array
-from i2vcli.facts.objects import Objects
-from i2vcli.graph.model import Because, Evidence, Relation, SceneGraph
-from i2vcli.rcb.base import CompiledRule, RuleBase
+from i2vcli.graph.model import Because, Evidence, Relation
+from i2vcli.pipeline.hiding import REPEAT_SHARE, split_implied
+from i2vcli.rcb.base import CompiledRule
 from i2vcli.rcb.matching import CONFIDENT, Matcher
-from i2vcli.video.crops import CropRequest, Crops
+from i2vcli.video.crops import CropRequest
 
 # The long list keeps scores down to this, and this many for a pair in each stretch of time.
 LEAST_RANKED, RANKED_PER_PAIR, RANKED_STRETCH_S = 0.01, 60, 20.0
 # There, a match that is shorter than this (or than its pair's time in view) ranks lower.
 LASTING_S = 5.0
-# A match repeats a better one that covers this share of its time.
-REPEAT_SHARE = 0.5
 
 
 @dataclass(slots=True)
@@ -40,22 +38,14 @@ class _Candidate:
 
 
 def find_relations(
-    graph: SceneGraph,
-    base: RuleBase,
-    reasoners: Sequence[Reasoner],
-    crops: Crops,
-    all_relations: bool = False,
+    solo: Matcher, reasoners: Sequence[Reasoner], all_relations: bool = False
 ) -> tuple[list[Relation], list[Relation]]:
     """The relations to show, and those that they imply.
 
     The long list comes best first, and hides nothing. The default graph is in order of time.
     """
-    objects = Objects(graph)
-    if not len(objects):
-        return [], []
-    wanted, solo = base.shown(all_relations), Matcher.of(base, objects, crops)
-    crops.fetch(_crop_requests(solo, reasoners))
-    shown, implied = list[Relation](), list[Relation]()
+    base, relations, entries = solo.base, list[Relation](), list[CompiledRule]()
+    wanted = base.shown(all_relations)
     for matcher in solo.batches():
         of_pairs = matcher.pairs is not None
         goals = {matcher.goal(entry): entry for entry in wanted if entry.on_pairs == of_pairs}
@@ -65,16 +55,19 @@ def find_relations(
             for goal, matches in reasoner.reason(matcher.facts, list(goals))
         ]
         candidates = _without_repeats(_candidates(matcher, found, all_relations), all_relations)
-        hidden = [False] * len(candidates) if all_relations else _hidden(candidates, base)
-        made = _relations(matcher, candidates, all_relations)
-        for relation, is_hidden in zip(made, hidden, strict=True):
-            (implied if is_hidden else shown).append(relation)
-    for relations in (shown, implied):
-        relations.sort(key=lambda r: -r.score if all_relations else (r.frames, r.subject))
-    return shown, implied
+        relations += _relations(matcher, candidates, all_relations)
+        entries += (candidate.entry for candidate in candidates)
+    if all_relations:
+        return sorted(relations, key=lambda relation: -relation.score), []
+    shown, implied = split_implied(relations, entries, base)
+    return sorted(shown, key=_in_time), sorted(implied, key=_in_time)
 
 
-def _crop_requests(solo: Matcher, reasoners: Sequence[Reasoner]) -> Iterator[CropRequest]:
+def _in_time(relation: Relation) -> tuple[tuple[int, int], int]:
+    return relation.frames, relation.subject
+
+
+def crop_requests(solo: Matcher, reasoners: Sequence[Reasoner]) -> Iterator[CropRequest]:
     """All that will be asked of the pixels, so that one pass over the video serves it."""
     base = solo.base
     providers = {fact: base.facts.provider(fact) for fact in base.users}
@@ -82,7 +75,8 @@ def _crop_requests(solo: Matcher, reasoners: Sequence[Reasoner]) -> Iterator[Cro
     readers = [reasoner for reasoner in reasoners if reasoner.reads_pixels]
     for matcher in solo.batches() if facts or readers else ():
         for fact in facts:
-            if base.is_about_pairs(fact) == (matcher.pairs is not None):
+            info = base.provided(fact)
+            if info and (info.either or info.about_pairs == (matcher.pairs is not None)):
                 yield from providers[fact].crops(fact, matcher.facts.rows(fact))
         for reasoner in readers:
             yield from reasoner.crops(matcher.facts.rows())
@@ -185,19 +179,3 @@ def _without_repeats(best_first: Iterator[_Candidate], all_relations: bool) -> l
         for old in repeated:
             old.both_ways |= old.subject != new.subject
     return [candidate for rivals in kept.values() for candidate in rivals]
-
-
-def _hidden(candidates: list[_Candidate], base: RuleBase) -> list[bool]:
-    """For each candidate, whether another says the same thing better."""
-    hiders: dict[object, list[_Candidate]] = defaultdict(list)
-    for candidate in candidates:
-        rule, pair = candidate.entry.rule, frozenset((candidate.subject, candidate.object))
-        for predicate in set(map(base.predicate, rule.hides)) - {rule.infer}:
-            hiders[pair, predicate, candidate.matches.zone].append(candidate)
-
-    def is_hidden(candidate: _Candidate) -> bool:
-        pair, matches = frozenset((candidate.subject, candidate.object)), candidate.matches
-        rivals = hiders.get((pair, candidate.entry.rule.infer, matches.zone), ())
-        return any(candidate.mostly_within(rival) for rival in rivals)
-
-    return list(map(is_hidden, candidates))

@@ -5,26 +5,33 @@ import math
 import os
 from collections.abc import Collection
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from i2vcli import registry
-from i2vcli.backends import Detector, Exporter, Reasoner
+from i2vcli.backends import Detector, Exporter, ImageTextEmbedder, Reasoner
 from i2vcli.config import checked, load_settings
 from i2vcli.errors import I2VError, UsageError, suggest
 from i2vcli.facts.catalogue import Catalogue
+from i2vcli.facts.objects import Objects
+from i2vcli.facts.views import Views
 from i2vcli.files import as_text
-from i2vcli.graph.model import MadeWith, SceneGraph, Track, VideoInfo
+from i2vcli.graph.model import SCENE, MadeWith, SceneGraph, Track, VideoInfo
 from i2vcli.pipeline import fingerprint
-from i2vcli.pipeline.detectors import build_detector, detector_name
+from i2vcli.pipeline.detectors import DEFAULT_DETECTOR, build_detector, detector_name
 from i2vcli.pipeline.given import cut_to, fitted_to, point_out_assumptions, retimed
-from i2vcli.pipeline.relations import find_relations
-from i2vcli.pipeline.settings import InferSettings
+from i2vcli.pipeline.pixels import build_embedder, open_views, view_budget
+from i2vcli.pipeline.relations import crop_requests, find_relations
+from i2vcli.pipeline.settings import PRESETS, InferSettings
 from i2vcli.rcb.loading import load_rules
+from i2vcli.rcb.matching import Matcher
+from i2vcli.recognition.objects import describe_objects, plan_default_views, stored_embeddings
+from i2vcli.recognition.scenes import scene_track
 from i2vcli.tracks.sources import read_one
 from i2vcli.version import __version__
 from i2vcli.video.crops import Crops
-from i2vcli.video.provenance import frame_reader, video_fault, with_video
+from i2vcli.video.provenance import video_fault, with_video
 from i2vcli.vocabulary import default_labels, own_label
 
 if TYPE_CHECKING:
@@ -49,6 +56,7 @@ class Pipeline:
         self.reasoners = [
             registry.create(Reasoner, name, {}, **offered) for name in config.reasoner
         ]
+        self._embedders: dict[str | None, ImageTextEmbedder] = {}
         self._warned: set[str] = set()
 
     @cached_property
@@ -68,6 +76,8 @@ class Pipeline:
     def load_models(self) -> None:
         """Loads now what the first video would."""
         _ = self.detector
+        if self.uses_pixels:
+            self._embedder(self.settings.embedder).load()
 
     def infer(
         self, video: AnyPath | None = None, tracks: AnyPath | SceneGraph | None = None
@@ -92,15 +102,63 @@ class Pipeline:
                 mode="json", exclude_defaults=True, exclude={"detector", "rules", "all_relations"}
             ),
         )
-        objects = [track for track in objects if self.rules.accepts(settings.classes, track.label)]
         graph = SceneGraph(video=info, made_with=made_with, objects=objects)
-        graph.relations, graph.implied = find_relations(
-            graph, self.rules, self.reasoners, self.crops(graph), settings.all_relations
+        graph.groups = {name: sorted(self.rules.groups[name]) for name in self.rules.own_groups}
+        graph.embeddings = tracks.embeddings if tracks else None
+        looks_anew = video is not None and self.uses_pixels and not graph.embeddings
+        self._relate(
+            graph, looks_anew=looks_anew, rename=tracks is None and detector == DEFAULT_DETECTOR
         )
         return graph
 
-    def crops(self, graph: SceneGraph) -> Crops:
-        return Crops(frame_reader(graph.video))
+    def _relate(self, graph: SceneGraph, *, looks_anew: bool, rename: bool) -> None:
+        """Fills in what the rules and the pixels say of these tracks."""
+        base, settings = self.rules, self.settings
+        crops, views = self.views_of(graph)
+        graph.objects = [t for t in graph.objects if t.label != SCENE]
+        has_views = views is not None and (looks_anew or bool(views.regions))
+        scene = scene_track(graph) if has_views and not settings.classes else None
+        graph.objects = self._wanted(graph.objects) + ([scene] if scene else [])
+        if not len(objects := Objects(graph)):
+            return
+        budget = view_budget(graph, settings)
+        planned = [plan_default_views(objects, base, views, budget)] if views and looks_anew else []
+        asked = crop_requests(Matcher.of(base, objects, crops, views), self.reasoners)
+        crops.fetch(chain(planned, asked))
+        if views and views.regions:
+            describe_objects(graph, objects, base, views, rename=rename)
+            graph.objects = self._wanted(graph.objects)
+            objects = Objects(graph)
+        solo = Matcher.of(base, objects, crops, views)
+        graph.relations, graph.implied = find_relations(
+            solo, self.reasoners, settings.all_relations
+        )
+        graph.embeddings = (
+            stored_embeddings(objects, views, base) if views and views.regions else None
+        )
+        if scene and not any(relation.subject == scene.id for relation in graph.events):
+            graph.objects.remove(scene)
+
+    def _wanted(self, tracks: list[Track]) -> list[Track]:
+        classes = self.settings.classes
+        return [t for t in tracks if t.label == SCENE or self.rules.accepts(classes, t.label)]
+
+    @property
+    def uses_pixels(self) -> bool:
+        """Whether a new graph gets actions, names and attributes from the image-text model."""
+        settings = self.settings
+        return PRESETS[settings.preset].pixels if settings.pixels is None else settings.pixels
+
+    def views_of(self, graph: SceneGraph) -> tuple[Crops, Views | None]:
+        """A graph's stored embeddings keep their model, unless another is named."""
+        settings, stored = self.settings, graph.embeddings
+        name = settings.embedder or (stored.model if stored else None)
+        return open_views(graph, None if settings.pixels is False else self._embedder(name))
+
+    def _embedder(self, name: str | None) -> ImageTextEmbedder:
+        if name not in self._embedders:
+            self._embedders[name] = build_embedder(name, self.settings.embedder_options)
+        return self._embedders[name]
 
     def fingerprint(self, video_digest: str) -> str:
         return fingerprint.of_tracks(self.settings, video_digest) + self._relations_fingerprint

@@ -14,12 +14,14 @@ class Preset(NamedTuple):
     size: int  # The detector's input, as the side of a square of equal area.
     gap_s: float  # Between keyframes.
     budget: float | None  # Pictures of that size that a slow detector may see in a second.
+    views_per_s: float = 1.25  # For the image-text model.
+    pixels: bool = True
 
 
 PRESETS = {
-    "fast": Preset(512, 1.0, 0.3),
+    "fast": Preset(512, 1.0, 0.3, pixels=False),
     "balanced": Preset(640, 0.5, 0.6),
-    "accurate": Preset(640, 0.5, None),
+    "accurate": Preset(640, 0.5, None, views_per_s=3.0),
 }
 
 
@@ -34,6 +36,10 @@ class InferSettings(RunSettings):
     tracker: str = "flow"
     tracker_options: dict[str, object] = {}
     appearance: str = Field("colour", description="The embedder by which objects are known again.")
+    pixels: bool | None = Field(None, description="Default: as the preset says.")
+    embedder: str | None = Field(None, description="The image-text model.")
+    embedder_options: dict[str, object] = {}
+    views_per_s: float | None = Field(None, gt=0, le=100)
     fact_options: dict[str, dict[str, object]] = {}
     classes: Names | None = None
     model: Path | None = None

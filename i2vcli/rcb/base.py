@@ -2,15 +2,17 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from i2vcli.documents import Document
 from i2vcli.facts.catalogue import Catalogue
+from i2vcli.facts.lexicon import Action, Attribute, Lexicon
 from i2vcli.facts.measures import PAIR_MEASURES
 from i2vcli.facts.provider import FactInfo
-from i2vcli.names import canonical
+from i2vcli.graph.model import SCENE
 from i2vcli.rcb.model import Condition, Rule
 from i2vcli.validation import Place
-from i2vcli.vocabulary import own_label
+from i2vcli.vocabulary import default_labels, kinds_of, own_label
 
 
 @dataclass(eq=False)
@@ -24,6 +26,7 @@ class CompiledRule:
     shipped: bool
     on_pairs: bool = False
     zoned: bool = False
+    action: Action | None = None  # Set if the rule stands for one of a file's `actions`.
     swaps: bool = False  # Whether a condition in it looks at the pair from the other side.
 
     def where(self, place: Place = ()) -> str:
@@ -40,7 +43,20 @@ class RuleBase:
     # For each predicate, its rules. It is empty where all of them are switched off.
     inferring: dict[str, list[CompiledRule]] = field(default_factory=dict)
     users: dict[str, list[CompiledRule]] = field(default_factory=dict)  # Of each provided fact.
+    actions: list[Action] = field(default_factory=list)
+    attributes: dict[tuple[str, str], Attribute] = field(default_factory=dict)
+    own_groups: set[str] = field(default_factory=set)  # Those that the user's files name.
     _kinds: dict[str, set[str]] = field(default_factory=dict)
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        return Lexicon(self.kinds, self.actions, list(self.attributes.values()))
+
+    @cached_property
+    def labels(self) -> set[str]:
+        """Every label that a group holds. `bird` is one, and a group as well."""
+        held = {label for members in self.groups.values() for label in members}
+        return held - (self.groups.keys() - set(map(own_label, default_labels())))
 
     def is_reserved(self, name: str) -> bool:
         return bool((info := self.facts.info(name)) and info.reserved)
@@ -87,21 +103,20 @@ class RuleBase:
     def kinds(self, label: str) -> set[str]:
         """The label, its usual name, and every group that it is in."""
         if label not in self._kinds:
-            kinds = {canonical(label), own_label(label)}
-            while more := {name for name, held in self.groups.items() if held & kinds} - kinds:
-                kinds |= more
-            self._kinds[label] = kinds
+            self._kinds[label] = kinds_of(label, self.groups)
         return self._kinds[label]
 
     def members(self, name: str) -> list[str]:
         """The labels in a group, at any depth; or else the label itself."""
-        labels = {label for held in self.groups.values() for label in held} - self.groups.keys()
         return sorted(
-            label for label in labels if name in self.groups and name in self.kinds(label)
+            label for label in self.labels if name in self.groups and name in self.kinds(label)
         ) or [name]
 
-    def accepts(self, wanted: list[str] | None, label: str) -> bool:
-        kinds = self.kinds(label)
+    def accepts(self, wanted: list[str] | None, label: str, kind: str | None = None) -> bool:
+        """`kind` is a group that a track is in besides its label's. A scene must be named."""
+        kinds = self.kinds(label) | self.kinds(kind) if kind else self.kinds(label)
+        if label == SCENE:
+            return SCENE in (wanted or ())
         allowed = [name for name in wanted or () if not name.startswith("not ")]
         barred = [name[4:] for name in wanted or () if name.startswith("not ")]
         fits = not allowed or any(name in kinds or own_label(name) in kinds for name in allowed)
@@ -114,7 +129,7 @@ class RuleBase:
     def unmet_labels(self, labels: Collection[str]) -> Iterator[tuple[CompiledRule, str, str]]:
         """The user's rules, with a role and a name in it that none of these labels can fill."""
         for entry in self.entries.values():
-            for role in () if entry.shipped else ("subject", "object"):
+            for role in () if entry.shipped or entry.action else ("subject", "object"):
                 for name in getattr(entry.rule, role) or ():
                     if not any(self.accepts([name], label) for label in labels):
                         yield entry, role, name

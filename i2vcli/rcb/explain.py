@@ -8,6 +8,7 @@ from i2vcli.boxes import Array
 from i2vcli.errors import I2VError, UsageError, suggest
 from i2vcli.facts.objects import Objects
 from i2vcli.facts.pairs import Pairs, near_pairs, pair_batches
+from i2vcli.facts.views import Views
 from i2vcli.graph.model import SceneGraph
 from i2vcli.names import canonical
 from i2vcli.rcb.base import CompiledRule, RuleBase
@@ -40,16 +41,17 @@ def explain_rule(
     subject: int | None = None,
     other: int | None = None,
     crops: Crops | None = None,
+    views: Views | None = None,
 ) -> list[Explanation]:
     """For a rule, or each shown rule of a predicate: the given objects, or the closest call."""
     name = canonical(name)
-    entries = base.inferring.get(base.predicate(name), [])
+    entries = [e for e in base.entries.values() if e.rule.infer == base.predicate(name)]
     entries = [entry for entry in entries if entry.rule.show == "always"] or entries
     if not entries and name not in base.entries:
         raise UsageError(f'unknown rule "{name}". {suggest(name, base.entries)}')
     for wanted in {subject, other} - {None} - graph.tracks_by_id().keys():
         raise UsageError(f"the graph has no object {wanted}. Give an id from its objects.")
-    solo = Matcher.of(base, Objects(graph), crops)
+    solo = Matcher.of(base, Objects(graph), crops, views)
     chosen = (subject, other)
     found = [
         explanation
@@ -129,8 +131,8 @@ def _verdict(matcher: Matcher, entry: CompiledRule, zone: str | None, row: int) 
         roles = (("subject", rule.subject), ("object", rule.object))
         wanted = " and ".join(f"{role} {', '.join(names)}" for role, names in roles if names)
         return f"Does not fire: the rule is for {wanted}."
-    matches = matcher.match(entry, zone)
-    assert matches is not None
+    if (matches := matcher.match(entry, zone)) is None:
+        return "Fails: no view of it looks like that."
     own = np.flatnonzero(timelines.row[matches.spans.starts] == row)
     best = own[np.argmax(matches.weakest[own])] if len(own) else None
     if best is not None and matches.weakest[best] >= CONFIDENT:

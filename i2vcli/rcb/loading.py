@@ -11,9 +11,11 @@ from pydantic import ValidationError
 from i2vcli.documents import Document, read_yaml
 from i2vcli.errors import I2VError, suggest
 from i2vcli.facts.catalogue import Catalogue
+from i2vcli.facts.lexicon import NOTHING, Action, Attribute
 from i2vcli.facts.measures import OBJECT_MEASURES, PAIR_MEASURES
 from i2vcli.files import files_in
 from i2vcli.names import canonical
+from i2vcli.rcb.actions import read_actions, rules_of
 from i2vcli.rcb.base import CompiledRule, RuleBase
 from i2vcli.rcb.families import members
 from i2vcli.rcb.model import Condition, Rule, RuleFile
@@ -42,9 +44,12 @@ def load_rules(paths: Sequence[Path] = (), facts: Catalogue | None = None) -> Ru
             loader.add(read_yaml(file), shipped=False)
         except I2VError as error:
             loader.faults[str(error)] = None
+    loader.enter_actions()
     loader.resolve()
+    names = loader.base.fact_names()
     for entry in loader.base.entries.values():
-        loader.check(entry)
+        if not entry.action:
+            loader.check(entry, names)
     if facts and (learned := _learned_rules(loader.base)):
         loader.add(Document(Path("model"), {"rules": learned}), shipped=True)
         loader.resolve()
@@ -83,6 +88,9 @@ class _Loader:
         self.faults: dict[str, None] = {}  # In order, and a family's mistake only once.
         self.names: set[str] = set()
         self.zone_names: set[str] = set()
+        self.disabled: set[str] = set()
+        self.actions: dict[tuple[str, str], Action] = {}
+        self.unwritten: list[tuple[Action, Document, Place, bool]] = []  # Rules still to make.
 
     def fault(self, where: str, message: str) -> None:
         self.faults[f"{where}: {message}"] = None
@@ -113,6 +121,9 @@ class _Loader:
         self.base.zones |= head.zones
         for name, labels in head.groups.items():
             self.base.groups.setdefault(name, set()).update(labels)
+        if not shipped:
+            self.base.own_groups |= head.groups.keys()
+        self.add_words(head, document, shipped)
         for index, name in enumerate(head.disable):
             self.disable(name, document.where(("disable", index)))
         for index, raw in enumerate(written if isinstance(written, list) else [written]):
@@ -129,6 +140,44 @@ class _Loader:
                     self.enter(CompiledRule(rule, self.name_for(rule), document, place, shipped))
                 elif isinstance(member, dict):
                     self.salvage(member, document, place)
+
+    def add_words(self, head: RuleFile, document: Document, shipped: bool) -> None:
+        """Its actions and attributes. One of the same name and subject replaces an earlier one."""
+        base = self.base
+
+        def fault(place: Place, message: str) -> None:
+            self.fault(document.where(place), message)
+
+        for who, specs in head.attributes.items():
+            for name, spec in specs.items():
+                phrases = {value: spec.looks.replace("$value", value) for value in spec.values}
+                base.attributes[who, name] = Attribute(who, name, phrases, spec.rather_than)
+        for who, written in head.actions.items():
+            for action, place in read_actions(who, written, ("actions", who), fault):
+                earlier = self.actions.get((who, action.name))
+                if earlier and action.verb == NOTHING:
+                    earlier.phrases += action.phrases
+                elif earlier:
+                    earlier.phrases = action.phrases
+                else:
+                    self.actions[who, action.name] = action
+                    self.unwritten.append((action, document, place, shipped))
+                    base.actions.append(action)
+
+    def enter_actions(self) -> None:
+        """After all the files, as it takes their groups to tell which things can have a track."""
+        base = self.base
+        known = base.labels | base.groups.keys()
+        for provider in base.facts.with_models() if self.asks_models else ():
+            for action in provider.actions():
+                if (action.who, action.name) not in self.actions:
+                    self.unwritten.append((action, Document(Path("model"), {}), (), False))
+        for action, document, place, shipped in self.unwritten:
+            for rule in rules_of(action, known if shipped else None):
+                if not self.disabled & {rule.infer, rule.name, action.name}:
+                    self.enter(
+                        CompiledRule(rule, rule.name or "", document, place, shipped, action=action)
+                    )
 
     def salvage(self, broken: dict[str, Parsed], document: Document, place: Place) -> None:
         """Keep what is sound in a broken rule, so that its unknown facts are listed as well."""
@@ -173,8 +222,12 @@ class _Loader:
 
     def disable(self, name: str, where: str) -> None:
         base = self.base
-        if name not in self.names and base.predicate(name) not in base.inferring:
-            known = [*self.names, *base.inferring]
+        self.disabled.add(name)
+        of_actions = {
+            word for one in base.actions for word in (one.name, one.verb, f"{one.who} {one.name}")
+        }
+        known = {*self.names, *base.inferring, *of_actions}
+        if not known & {name, base.predicate(name)}:
             self.fault(where, f'no rule "{name}" to disable. {suggest(name, known)}')
         for key, entry in list(base.entries.items()):
             if key == name or entry.rule.infer == base.predicate(name):
@@ -182,11 +235,27 @@ class _Loader:
 
     def resolve(self) -> None:
         base = self.base
-        base.inferring, base.users = {name: [] for name in base.inferring}, {}
+        base.inferring = {name: [] for name in base.inferring}
         for entry in base.entries.values():
             if (predicate := base.predicate(entry.rule.infer)) != entry.rule.infer:
                 entry.rule = entry.rule.model_copy(update={"infer": predicate})
-            base.inferring.setdefault(predicate, []).append(entry)
+            if entry.rule.as_fact and not entry.action:
+                base.inferring.setdefault(predicate, []).append(entry)
+        self.order_rules()
+        # An action joins the rules of its name only if they too are about one object, or a pair.
+        for entry in sorted((e for e in base.entries.values() if e.action), key=_is_of_pair):
+            entry.on_pairs, rivals = (
+                _is_of_pair(entry),
+                base.inferring.setdefault(entry.rule.infer, []),
+            )
+            if all(rival.on_pairs == entry.on_pairs for rival in rivals):
+                rivals.append(entry)
+        self.order_rules()
+
+    def order_rules(self) -> None:
+        """Works out, for each rule, what follows from the rules that it builds on."""
+        base = self.base
+        base.users = {}
         uses = {
             entry: {
                 used: None
@@ -219,9 +288,8 @@ class _Loader:
                 if base.provided(name):
                     base.users.setdefault(name, []).append(entry)
 
-    def check(self, entry: CompiledRule) -> None:
+    def check(self, entry: CompiledRule, facts: set[str]) -> None:
         base, rule = self.base, entry.rule
-        facts = base.fact_names()
 
         def unknown(place: Place, what: str, name: str, known: Collection[str]) -> None:
             cause = f'unknown {what} "{name}" in rule "{entry.name}"'
@@ -240,7 +308,7 @@ class _Loader:
             elif role and base.is_about_pairs(name, bool(leaf.measure)):
                 self.fault(entry.where(place), f'"{name}" is about a pair. Drop "{role}.".')
         for index, name in enumerate(rule.hides):
-            if name not in facts:
+            if name not in facts and not entry.shipped:
                 unknown(("hides", index), "predicate", name, facts)
         if rule.zone and rule.zone not in self.zone_names:
             unknown(("zone",), "zone", rule.zone, self.zone_names)
@@ -257,6 +325,10 @@ class _Loader:
                 self.fault(entry.where(place), message)
             else:
                 log.warning(f"{entry.where(place)}: {message}")
+
+
+def _is_of_pair(entry: CompiledRule) -> bool:
+    return bool(entry.rule.object)
 
 
 def _or_blank(written: object) -> Condition:

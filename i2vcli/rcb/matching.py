@@ -11,8 +11,9 @@ from i2vcli.facts.intervals import Intervals, chain, find_intervals
 from i2vcli.facts.measures import over, under
 from i2vcli.facts.objects import Objects
 from i2vcli.facts.pairs import Pairs, pair_batches
-from i2vcli.facts.store import FactStore
+from i2vcli.facts.store import FactSources, FactStore
 from i2vcli.facts.timelines import means
+from i2vcli.facts.views import Views
 from i2vcli.names import split_role
 from i2vcli.rcb.base import CompiledRule, RuleBase
 from i2vcli.rcb.model import Condition
@@ -42,12 +43,14 @@ class Matcher:
         base: RuleBase,
         objects: Objects,
         crops: Crops | None = None,
+        views: Views | None = None,
         *,
         with_models: bool = True,
     ) -> "Matcher":
         """For rules about one object. `for_pairs` gives one for rules about two."""
         rows = RowFilter(base, objects, with_models=with_models)
-        facts = FactStore(base.facts, objects, base.zones, rows.for_fact, crops or Crops())
+        words = (base.zones, base.lexicon, rows.for_fact)
+        facts = FactStore(FactSources(base.facts, objects, *words, crops or Crops(), views))
         return cls(base, facts, rows)
 
     def for_pairs(self, pairs: Pairs) -> "Matcher":
@@ -69,7 +72,7 @@ class Matcher:
         """None if the rule is not for any of these labels."""
         rule, timelines, clock = entry.rule, self.timelines, self.timelines.clock
         rows = self.rows_for(entry)
-        if not rows.any():
+        if not rows.any() or self._holds_nowhere(entry):
             return None
         if not rule.sequence:
             scores = self._static_scores(entry, zone, rows)
@@ -194,13 +197,16 @@ class Matcher:
             scores = Intervals(found.spans.starts, found.spans.ends, found.weakest).painted(
                 self.timelines
             )
-        elif (rows := self.rows_for(entry)).any():
+        elif (rows := self.rows_for(entry)).any() and not self._holds_nowhere(entry):
             scores = self._static_scores(entry, zone, rows)
         else:
             return self._nothing()
         if entry.rule.symmetric and self.pairs is not None:
             return np.maximum(scores, self.pairs.swapped(scores))
         return scores
+
+    def _holds_nowhere(self, entry: CompiledRule) -> bool:
+        return bool(entry.action) and self.facts.holds_nowhere(entry.rule.while_[0].fact or "")
 
     def _static_scores(self, entry: CompiledRule, zone: str | None, rows: Array) -> Array:
         weights = np.repeat(rows * np.float32(entry.rule.weight), self.timelines.lengths)

@@ -6,7 +6,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
+from i2vcli.config import Lowered
 from i2vcli.durations import Seconds
+from i2vcli.facts.lexicon import LOOKS
 from i2vcli.names import Name, split_role
 from i2vcli.validation import Names, OneOrMore, Parsed, Strict
 
@@ -14,6 +16,12 @@ MAX_STEPS = 12
 MAX_CORNERS = 500
 Fraction = Annotated[float, Field(ge=0, le=1)]
 _FORMS = ("fact", "all", "any", "not_", "product", "measure", "anyone", "score")
+
+Phrase = Annotated[
+    str,
+    Field(min_length=1, max_length=300),
+    AfterValidator(lambda text: " ".join(text.replace("|", " ").lower().split())),
+]
 
 
 class Condition(Strict):
@@ -26,6 +34,11 @@ class Condition(Strict):
     product: OneOrMore["Condition"] | None = Field(None, min_length=1)
     measure: Name | None = None
     anyone: Name | None = Field(None, description="A pair's fact, with whichever object fits best.")
+    looks: Phrase | None = Field(None, description="What a picture of it would be captioned.")
+    rather_than: OneOrMore[Phrase] | None = Field(None, description="Captions that say otherwise.")
+    of: Annotated[Literal["subject", "object"], Lowered] | None = Field(
+        None, description="Whom `looks` is about, if not the pair."
+    )
     score: Fraction | None = None
     over: float | None = None
     under: float | None = None
@@ -43,6 +56,11 @@ class Condition(Strict):
 
     @model_validator(mode="after")
     def _has_one_form(self) -> Self:
+        if self.looks and not self.fact:  # It is a fact whose name holds the captions.
+            role = f"{self.of}." if self.of else ""
+            self.fact = role + LOOKS + "|".join([self.looks, *(self.rather_than or ())])
+        elif not self.looks and (self.rather_than or self.of):
+            raise ValueError('"rather than" and "of" go with "looks"')
         if sum(getattr(self, form) is not None for form in _FORMS) != 1:
             raise ValueError("a condition takes just one of fact, all, any, not, product, measure")
         if (self.measure is None) != (self.over is None and self.under is None):
@@ -71,7 +89,9 @@ class Condition(Strict):
         return self.swap or any(part.swaps for part in inner)
 
     def __str__(self) -> str:
-        if self.measure:
+        if self.looks:
+            text = f'{self.of + " " if self.of else ""}looks like "{self.looks}"'
+        elif self.measure:
             bounds = (("over", self.over), ("under", self.under))
             limits = " and ".join(f"{word} {at:g}" for word, at in bounds if at is not None)
             text = f"{self.measure} {limits}"
@@ -140,6 +160,7 @@ class Rule(Strict):
         "always", description="In the default graph, in the long list only, or as a fact only."
     )
     hides: Names = Field([], description="What the default graph need not also say of the pair.")
+    as_fact: bool = Field(True, description="Whether other rules build on this rule too.")
     examples: OneOrMore[Example] = []
     support: int | None = Field(None, ge=0, description="Of a mined rule: how often it was seen.")
     confidence: Fraction | None = None
@@ -168,10 +189,22 @@ class Rule(Strict):
                 yield from condition.leaves((key, index))
 
 
+class AttributeSpec(Strict):
+    looks: Phrase = Field(
+        pattern=r"\$value", description="A caption, with $value and perhaps $label."
+    )
+    values: OneOrMore[Phrase] = Field(min_length=1)
+    rather_than: OneOrMore[Phrase] = []
+
+
 class RuleFile(Strict):
     version: int = Field(1, ge=1, le=1)
     groups: dict[Name, Names] = Field({}, description="A later file adds to a group.")
     zones: dict[Name, Polygon] = {}
+    actions: dict[Name, dict[str, Parsed]] = Field(
+        {}, description="For each label or group: its actions, each with captions or a family."
+    )
+    attributes: dict[Name, dict[Name, AttributeSpec]] = Field({}, description="By label or group.")
     disable: Names = Field([], description="Rule names, or predicates for all of their rules.")
     rules: OneOrMore[Rule] = []
     mined: OneOrMore[str] = Field([], description="What build-rcb has added, and won't again.")

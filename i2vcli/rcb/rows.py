@@ -13,7 +13,9 @@ class RowFilter:
 
     def __init__(self, base: RuleBase, objects: Objects, *, with_models: bool = True) -> None:
         self._base, self._with_models = base, with_models
-        self._labels, self._label_of_row = np.unique(objects.labels, return_inverse=True)
+        named = [(track.label, track.kind) for track in objects.tracks]
+        self._labels = {label: number for number, label in enumerate(dict.fromkeys(named))}
+        self._label_of_row = np.array([self._labels[label] for label in named], int)
         self._known: dict[tuple[str, ...], Array] = {}
 
     def for_rule(self, entry: CompiledRule, pairs: Pairs | None) -> Array:
@@ -30,6 +32,8 @@ class RowFilter:
         if fact not in self._base.users:  # A reasoner asks for it.
             return ~wanted
         for entry in self._base.users[fact]:
+            if self._is_either(fact) and not self._asks(entry, fact, of_pair=pairs is not None):
+                continue
             if pairs is None:
                 wanted |= self._fits(entry.rule.subject)
                 wanted |= entry.on_pairs and self._fits(entry.rule.object)
@@ -40,8 +44,16 @@ class RowFilter:
                 wanted |= rows | (entry.swaps and np.roll(rows, len(rows) // 2))
         return wanted
 
+    def _is_either(self, fact: str) -> bool:
+        return bool((info := self._base.provided(fact)) and info.either)
+
+    def _asks(self, entry: CompiledRule, fact: str, *, of_pair: bool) -> bool:
+        """Whether the rule uses this fact of a pair, or else whether it does so of one object."""
+        uses = (leaf.role_and_name for _, leaf in entry.rule.leaves())
+        return any(name == fact and (entry.on_pairs and not role) == of_pair for role, name in uses)
+
     def _fits(self, names: list[str] | None) -> Array:
         if (key := tuple(names or ())) not in self._known:
-            fits = np.array([self._base.accepts(names, str(label)) for label in self._labels], bool)
+            fits = np.array([self._base.accepts(names, *label) for label in self._labels], bool)
             self._known[key] = fits[self._label_of_row]
         return self._known[key]

@@ -11,7 +11,7 @@ import numpy as np
 from i2vcli.boxes import Array
 from i2vcli.errors import I2VError, first_line
 from i2vcli.files import first_file, read_lines
-from i2vcli.graph.model import MAX_SIDE, SceneGraph, Track, VideoInfo, check_spans
+from i2vcli.graph.model import MAX_SIDE, SCENE, SceneGraph, Track, VideoInfo, check_spans
 from i2vcli.names import canonical
 from i2vcli.tracks.mot_table import USAGE, MotTable, read_mot_table
 from i2vcli.validation import Parsed
@@ -132,6 +132,7 @@ def read_mot(path: Path) -> SceneGraph:
 
 
 def rows_of(tracks: list[Track]) -> MotRows:
+    tracks = [track for track in tracks if track.label != SCENE]
     frames = [np.flatnonzero(track.visible) + track.frames[0] for track in tracks]
     counts = [len(own) for own in frames]
     return MotRows(

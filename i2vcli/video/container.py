@@ -111,7 +111,7 @@ def find_videos(path: Path) -> list[Path]:
             pictures.append(file)
         elif file.suffix.lower() in VIDEO_SUFFIXES:
             videos.append(file)
-        elif not file.name.endswith(".graph.json"):
+        elif not file.name.endswith((".graph.json", ".embeddings.safetensors")):
             (videos if _moving_streams(file) else others).append(file)
     folders = dict.fromkeys(file.parent for file in pictures)
     if path in folders and not videos:

@@ -25,6 +25,26 @@ class Embedder(Plugin):
         raise NotImplementedError
 
 
+class ImageTextEmbedder(Embedder):
+    """Puts pictures and phrases in one space, as unit vectors."""
+
+    scale: float  # Turns a cosine into a logit.
+
+    def load(self) -> None:
+        """Fetches and prepares whatever `embed` needs. A failure here stops a whole batch."""
+
+    def embed_text(self, phrases: Sequence[str]) -> Array:
+        """(N, D)."""
+        raise NotImplementedError
+
+    def ordinary(self) -> Array:
+        """(1 + K, D): the mean embedding of ordinary pictures, and their K main deviations from it.
+
+        Some phrases score high on every picture. This is how i2v knows which.
+        """
+        raise NotImplementedError
+
+
 @dataclass
 class CropRequest:
     embedder: Embedder

@@ -15,8 +15,12 @@ log = logging.getLogger("i2v")
 GRAPHS = Path(__file__).with_name("graphs")
 WEIGHTS = "model.safetensors"
 # The models whose graphs ship with i2v, with the revision whose weights fit each.
-PINNED = {"facebook/detr-resnet-50": "1d5f47bd3bdd2c4bbfa585418ffe6da5028b4c0b"}
-MEGABYTES = {"facebook/detr-resnet-50": 167}
+DETR, SIGLIP = "facebook/detr-resnet-50", "google/siglip-base-patch16-224"
+PINNED = {
+    DETR: "1d5f47bd3bdd2c4bbfa585418ffe6da5028b4c0b",
+    SIGLIP: "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed",
+}
+MEGABYTES = {DETR: 167, SIGLIP: 813}
 
 
 def graph_file(name: str, part: str) -> Path:

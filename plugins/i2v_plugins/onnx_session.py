@@ -1,14 +1,15 @@
-"""ONNX Runtime sessions on the CPU."""
+"""ONNX Runtime sessions on the CPU. Importing i2vcli has switched its telemetry off."""
 
 import logging
 import os
+import platform
 import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from i2vcli.backends import Array  # Importing i2vcli switches ONNX Runtime's telemetry off.
+from i2vcli.backends import Array, I2VError, cache_folder, cache_key
 
 
 class Session:
@@ -35,10 +36,27 @@ class Session:
         self.inputs = self._session.get_inputs()
         self.metadata: dict[str, str] = self._session.get_modelmeta().custom_metadata_map
 
+    @classmethod
+    def prepared(cls, file: Path) -> "Session":
+        """Opens a `prepared_file`, which was optimised when it was made."""
+        try:
+            return cls(file, optimise="DISABLE_ALL")
+        except Exception as error:  # ONNX Runtime's errors share no base class.
+            raise I2VError(f"{file}: the cached export is damaged. Delete it.") from error
+
     def run(self, *inputs: Array) -> list[Array]:
         """The inputs are in the model's own order."""
         names = (one.name for one in self.inputs)
         return self._session.run(None, dict(zip(names, inputs, strict=True)))
+
+
+def prepared_file(kind: str, *source: object) -> Path:
+    """Where a model lies once it is tuned to this runtime and this processor."""
+    import cv2
+    import onnxruntime
+
+    machine = (onnxruntime.__version__, platform.machine(), cv2.getCPUFeaturesLine())
+    return cache_folder() / kind / f"{cache_key(*source, machine)}.onnx"
 
 
 @contextmanager

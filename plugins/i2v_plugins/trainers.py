@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from i2vcli.backends import Report, Trainer
+from i2vcli.backends import Report, Trainer, require_train
 
 
 class DetectorTrainer(Trainer):
@@ -19,8 +19,15 @@ class DetectorTrainer(Trainer):
 class RelationTrainer(Trainer):
     """Learns relations from labelled still pictures."""
 
+    needs_train = False
+
     def train(self, folder: Path, config: Path | None, flags: Mapping[str, object]) -> Report:
-        from i2v_plugins.relations.embedding.job import prepare_job
+        from i2v_plugins.relations.job import prepare_job
+        from i2v_plugins.relations.probe_trainer import train_probe
+
+        if (job := prepare_job(folder, config, flags)).settings.method == "probe":
+            return train_probe(job)
+        require_train("the paper's relation model")
         from i2v_plugins.relations.embedding.trainer import train_run
 
-        return train_run(prepare_job(folder, config, flags))
+        return train_run(job)

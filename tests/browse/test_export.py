@@ -55,7 +55,9 @@ def test_webvtt(graph):
 
 def test_text_has_a_line_for_each_object_and_event(graph):
     lines = Path(exported("text")).read_text().splitlines()
-    assert len(lines) == 3 + 4 + 4 and "0.0-2.0 person 1 walk past sports ball 2 (0.9)" in lines
+    assert lines[0].startswith("Video a, 0.0 to 4.0 s. Person 1 walks past sports ball 2.")
+    assert sum(" s: " in line for line in lines) == 4 + 4
+    assert "0.0 to 2.0 s: person 1 walks past sports ball 2 (0.9)." in lines
 
 
 def test_many_graphs_make_one_csv_or_a_folder(i2v, graph):

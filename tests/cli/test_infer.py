@@ -142,7 +142,7 @@ def test_configs_are_checked_and_flags_win(i2v, write):
     graph = json.loads(
         i2v("infer", "--tracks", "t.json", "--config", config, "--end", 6, "-o", "-").out
     )
-    assert [relation["predicate"] for relation in graph["relations"]] == ["approach", "move away"]
+    assert [r["predicate"] for r in graph["relations"] if r["object"]] == ["approach", "move away"]
     result = i2v("infer", "a.mp4", "--config", write("bad.yaml", "\nprest: fast"))
     assert result.err == 'error: bad.yaml:2: unknown key "prest". Did you mean "preset"?\n'
 

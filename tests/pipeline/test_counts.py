@@ -35,7 +35,10 @@ def test_each_crossing_is_one_brief_event(events, width, seconds, fps):
     there_and_back = scene(actor((100, 400), (1200, 400), (100, 400)), seconds=seconds, fps=fps)
     graph = events(jittering(there_and_back, 1), 0.4, 0.4 + width)
     assert counts(graph) == {"enter": 2, "leave": 2, "cross": 2}
-    assert max(np.ptp(relation.seconds) for relation in graph.relations) <= 2 + 1 / fps
+    assert (
+        max(np.ptp(relation.seconds) for relation in graph.relations if relation.zone)
+        <= 2 + 1 / fps
+    )
 
 
 @pytest.mark.parametrize("right", [0.503, 1])
@@ -73,7 +76,8 @@ def test_what_one_relation_hides_is_still_found_counted_and_exported(i2v):
 
 def test_two_who_pass_each_other_are_found_from_either_side():
     graph = i2vcli.infer(tracks=scene(actor((300, 400), (900, 400)), actor((900, 415), (300, 415))))
-    assert graph.find("person 1 pass *") == graph.find("person 2 pass *") == graph.relations
+    (found,) = (relation for relation in graph.relations if relation.object)
+    assert graph.find("person 1 pass *") == graph.find("person 2 pass *") == [found]
 
 
 @pytest.mark.parametrize("times", [1.5, 3, 6])

@@ -12,7 +12,7 @@ def relations(graph, **settings):
 def test_walking_by_gives_one_pass_around_the_crossing():
     graph = relations(passing())
     assert said(graph) == [(1, "pass", 2)]
-    (found,) = graph.relations
+    (found,) = graph.find("* pass *")
     assert found.seconds[0] < 2 and found.seconds[1] > 4
     assert found.frames == tuple(round(25 * s) for s in found.seconds)
     steps = found.because.steps[:3]
@@ -90,7 +90,7 @@ def test_one_frame_gives_no_dynamic_relation():
 def test_nothing_is_said_of_a_long_absence():
     graph = passing()
     graph.objects[0].boxes[50:100] = np.nan
-    assert all(r.frames[1] <= 50 or r.frames[0] >= 100 for r in relations(graph).relations)
+    assert all(r.frames[1] <= 50 or r.frames[0] >= 100 for r in relations(graph).find("person 1"))
 
 
 def test_the_long_list_is_ranked_and_holds_the_gaits():

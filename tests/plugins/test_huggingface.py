@@ -12,7 +12,6 @@ from i2v_plugins.quantisation import overflows
 from i2vcli import registry
 from i2vcli.backends import Detector
 from i2vcli.boxes import covered, iou
-from i2vcli.files import cache_folder
 from i2vcli.video.decode import first_picture
 
 
@@ -72,7 +71,7 @@ def test_a_folder_without_safetensors_is_refused_in_a_line(i2v, write, clip):
 
 def test_the_export_has_no_weight_that_this_processor_would_overflow_on():
     detector = registry.create(Detector, "huggingface", device="cpu")
-    model = onnx.load(cache_folder() / "detectors" / f"{detector._cache_key()}.onnx")
+    model = onnx.load(detector.prepared_file())
     kernels = [
         onnx.numpy_helper.to_array(one) for one in model.graph.initializer if len(one.dims) == 4
     ]

@@ -45,7 +45,7 @@ def test_a_pan_is_measured_and_moves_nobody(write):
         film("a.mp4", lambda f: [(RED, 210, 90), (BLUE, 350, 90)], pan=4), rules=rules
     )
     assert graph.video.camera[1:].mean(axis=0) == pytest.approx([-4, 0, 1, 0], abs=0.1)
-    assert len(graph.objects) == 2 and said(graph) == []
+    assert len(graph.objects) == 2 and graph.relations == []
 
 
 def test_tracks_end_at_a_cut():

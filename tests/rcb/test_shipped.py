@@ -24,12 +24,12 @@ def test_libyaml_reads_the_shipped_files_as_users_files_are_read():
 
 
 def test_every_family_has_a_positive_and_a_negative_example():
-    families = {entry.where(): entry.rule.examples for entry in reversed(SHOWN)}
+    families = {entry.where(): entry.rule.examples for entry in SHOWN[::-1] if not entry.action}
     assert [at for at, examples in families.items() if len({e.fires for e in examples}) < 2] == []
 
 
 def test_the_base_covers_the_benchmarks():
-    inferred = {entry.rule.infer for entry in SHOWN}
+    inferred = {entry.rule.infer for entry in SHOWN if not entry.action}
 
     def missing(name):
         words = vocabulary(name)
@@ -49,5 +49,5 @@ def test_more_predicates_fire_than_the_paper_has():
     graph = i2vcli.infer(tracks=random_scenes(cast, 6000, seed=0), all_relations=True)
     fired = {(relation.kind, relation.predicate) for relation in graph.relations}
     counts = {kind: sum(k == kind for k, _ in fired) for kind in ("dynamic", "static")}
-    print(counts, {entry.rule.infer for entry in SHOWN} - {name for _, name in fired})
+    print(counts, {e.rule.infer for e in SHOWN if not e.action} - {name for _, name in fired})
     assert counts["dynamic"] > 35 and counts["static"] > 76

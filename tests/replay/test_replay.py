@@ -34,7 +34,8 @@ def scores(install, monkeypatch, repository):
     install("detectors", "replay", "test_replay:Replay")
 
     def replay(**settings):
-        graph = i2vcli.infer(repository / "examples/campus.mp4", detector="replay", **settings)
+        clip = repository / "examples/campus.mp4"
+        graph = i2vcli.infer(clip, detector="replay", pixels=False, **settings)
         i2vcli.write_graph(graph, "campus.graph.json")
         return i2vcli.evaluate_tracking("campus.graph.json", HERE / "campus-reference.txt")["all"]
 

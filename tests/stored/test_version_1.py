@@ -11,8 +11,8 @@ from stills import block_clip, tiny_backbone
 
 import i2vcli
 from i2v_plugins.adaptation.settings import AdaptSettings
-from i2v_plugins.relations.embedding.job import SggSettings
 from i2v_plugins.relations.embedding.model import EmbeddingModel
+from i2v_plugins.relations.job import SggSettings
 from i2vcli import registry
 from i2vcli.backends import Detector
 from i2vcli.config import checked, load_settings

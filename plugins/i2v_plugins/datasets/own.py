@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Self
+from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
@@ -33,13 +33,13 @@ class _Object(Options):
 class _Picture(Options):
     file: str = ""
     objects: list[_Object] = []
-    relations: list[tuple[int | str, str, int | str]] = []
+    relations: list[Annotated[list[int | str], Field(min_length=2, max_length=3)]] = []
 
     @model_validator(mode="after")
     def _names_its_objects(self) -> Self:
         keys = [thing.key for thing in self.objects]
-        for subject, _, other in self.relations:
-            for key in map(key_name, (subject, other)):
+        for relation in self.relations:
+            for key in map(key_name, relation[::2]):
                 if keys.count(key) > 1:
                     raise ValueError(f'two objects are called "{key}". Give each an "id"')
                 if key not in keys:
@@ -64,10 +64,11 @@ class OwnLabelsReader(Dataset):
     def read(self, data: Parsed, path: Path, split: Split) -> Iterator[LabelledPicture]:
         for picture in _Labels.model_validate(data).pictures:
             things = {thing.key: (thing.label, thing.box) for thing in picture.objects}
-            relations = picture.relations
+            # What one object does alone is held as a relation to itself.
+            relations = [(*relation, relation[0])[:3] for relation in picture.relations]
             yield LabelledPicture(
                 picture.file.replace("\\", "/"),
-                [(things[key_name(s)], verb, things[key_name(o)]) for s, verb, o in relations],
+                [(things[key_name(s)], str(verb), things[key_name(o)]) for s, verb, o in relations],
                 [(thing.label, thing.box) for thing in picture.objects if not thing.ignore],
                 [(thing.label, thing.box) for thing in picture.objects if thing.ignore],
             )

@@ -1,30 +1,45 @@
-"""A compact timeline in plain text."""
+"""A short account of the clip, in plain text."""
 
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
 from i2v_plugins.exporters.base import OneVideoExporter, one_line
-from i2vcli.backends import SceneGraph
+from i2vcli.backends import SCENE, Relation, SceneGraph, by_importance, description, sentence
+
+MAIN_EVENTS = 3
+
+
+def _span(seconds: Iterable[float]) -> str:
+    return " to ".join(f"{end:.1f}" for end in seconds) + " s"
 
 
 class TextExporter(OneVideoExporter):
-    """What is in view and what happens, for a language model's prompt."""
+    """A short account of what happens, for a person or for a language model's prompt."""
 
     suffix = ".timeline.txt"
 
     def text(self, name: str, graph: SceneGraph, folder: Path) -> str:
-        video, tracks = graph.video, graph.tracks_by_id()
-        whole, *in_view = video.seconds([video.analysed, *(t.frames for t in graph.objects)])
+        video, labels = graph.video, graph.labels_by_id()
+        tracks = [track for track in graph.objects if track.label != SCENE]
+        whole, *in_view = video.seconds([video.analysed, *(track.frames for track in tracks)])
+        main = list(dict.fromkeys(sentence(r, labels) for r in by_importance(graph)))[:MAIN_EVENTS]
+        counts = Counter(track.label for track in tracks).most_common()
 
-        def span(seconds: Iterable[float]) -> str:
-            return "-".join(f"{end:.1f}" for end in seconds)
+        def timeline(relations: list[Relation]) -> list[str]:
+            in_order = sorted(relations, key=lambda relation: relation.frames)
+            return [f"{_span(r.seconds)}: {sentence(r, labels)} ({r.score:.1f})." for r in in_order]
 
-        in_order = sorted(graph.events, key=lambda relation: relation.frames)
-        lines = [
-            f"Video {name}, {span(whole)}. Times are in seconds.",
-            "Objects (in view):",
-            *(f"{t.label} {t.id} ({span(s)})" for t, s in zip(graph.objects, in_view, strict=True)),
-            "Events (confidence):",
-            *(f"{span(r.seconds)} {' '.join(r.words(tracks))} ({r.score:.1f})" for r in in_order),
-        ]
+        opening = " ".join(f"{one[0].upper()}{one[1:]}." for one in main) or "No event was found."
+        sections = {
+            f"In view ({', '.join(f'{count} {label}' for label, count in counts)}):": [
+                f"{_span(seconds)}: {description(track)}."
+                for track, seconds in zip(tracks, in_view, strict=True)
+            ],
+            "What happens, in order, with how sure it is:": timeline(graph.relations),
+            "This also holds:": timeline(graph.implied),
+        }
+        lines = [f"Video {name}, {_span(whole)}. {opening}"]
+        for title, body in sections.items():
+            lines += ["", title, *body] if body else []
         return "".join(f"{one_line(line)}\n" for line in lines)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from i2v_plugins.facts.actions.probe import Probe
 from i2v_plugins.reasoners.association import associate, continues
 from i2v_plugins.relations.embedding.model import DEFAULT, EmbeddingModel
 from i2v_plugins.relations.embedding.samples import Samples
@@ -33,7 +34,9 @@ class LstmReasoner(Reasoner):
         model: Path = DEFAULT
 
     def __init__(self, options: Options) -> None:
-        self.model = model = EmbeddingModel(options.model)
+        self.model = model = EmbeddingModel(
+            DEFAULT if Probe.file_in(options.model) else options.model
+        )
         self.reads_pixels = model.embedder is not None
         if not model.dynamic_predicates:
             raise I2VError(f"{model.folder}: was trained without an LSTM. Use --reasoner rules.")

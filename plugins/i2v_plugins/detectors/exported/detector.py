@@ -1,29 +1,25 @@
 """Runs a torch detector: through ONNX Runtime on the CPU, and as it is on an accelerator."""
 
-import hashlib
-import platform
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import Field
 
 from i2v_plugins.detectors.decoding import best_candidates
 from i2v_plugins.detectors.exported.card import CARD, EXPORT_VERSION, ModelCard
-from i2v_plugins.onnx_session import Session
+from i2v_plugins.onnx_session import Session, prepared_file
 from i2vcli.backends import (
     Array,
     Detections,
     Detector,
     Frame,
-    I2VError,
     Options,
     Size,
     areas,
     box_scale,
-    cache_folder,
     corner_boxes,
     progress,
     require_train,
@@ -123,23 +119,15 @@ class ExportedDetector(Detector):
         ]
 
     def _load_onnx(self) -> tuple[ModelCard, Run]:
-        model_path = cache_folder() / "detectors" / f"{self._cache_key()}.onnx"
+        model_path = self.prepared_file()
         if not model_path.is_file():
             from i2v_plugins.detectors.exported.preparation import prepare
 
             model = self.portable_model()
             with progress("Preparing the detector, once", None):
                 prepare(model, model_path, int8=self.settings.int8)
-        try:
-            session = Session(model_path, optimise="DISABLE_ALL")  # It was optimised when prepared.
-            return ModelCard.model_validate_json(session.metadata[CARD]), session.run
-        except Exception as error:  # ONNX Runtime's errors share no base class.
-            raise I2VError(f"{model_path}: the cached export is damaged. Delete it.") from error
+        session = Session.prepared(model_path)
+        return ModelCard.model_validate_json(session.metadata[CARD]), session.run
 
-    def _cache_key(self) -> str:
-        """An export is tuned to the runtime and the processor, so they are part of its name."""
-        import onnxruntime
-
-        machine = (onnxruntime.__version__, platform.machine(), cv2.getCPUFeaturesLine())
-        key = repr((EXPORT_VERSION, self.source(), self.settings.int8, machine))
-        return hashlib.sha256(key.encode()).hexdigest()[:24]
+    def prepared_file(self) -> Path:
+        return prepared_file("detectors", EXPORT_VERSION, self.source(), self.settings.int8)

@@ -2,7 +2,6 @@
 
 import base64
 import gzip
-import hashlib
 from pathlib import Path
 
 import torch
@@ -14,7 +13,7 @@ from i2v_plugins.detectors.exported.export import trace
 from i2v_plugins.detectors.faster_rcnn.card import GRAPH, WEIGHTS, read_card, weights_file
 from i2v_plugins.detectors.faster_rcnn.network import FasterRcnn
 from i2v_plugins.onnx_weights import without_weights
-from i2vcli.backends import I2VError, cache_folder, first_line, write_bytes
+from i2vcli.backends import I2VError, cache_folder, cache_key, first_line, write_bytes
 
 
 def save_detector(network: FasterRcnn, run: Path) -> None:
@@ -27,8 +26,7 @@ def save_detector(network: FasterRcnn, run: Path) -> None:
 
 def _graph(network: FasterRcnn, card: str) -> bytes:
     """It holds no weights, so the slow export is kept for the next run of the same card."""
-    key = repr((EXPORT_VERSION, torch.__version__, card)).encode()
-    file = cache_folder() / "graphs" / hashlib.sha256(key).hexdigest()[:24]
+    file = cache_folder() / "graphs" / cache_key(EXPORT_VERSION, torch.__version__, card)
     if not file.is_file():
         model = trace(network.cpu().eval())
         write_bytes(file, without_weights(model, {name: name for name in network.state_dict()}))

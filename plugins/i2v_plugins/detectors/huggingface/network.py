@@ -21,7 +21,10 @@ class TransformersNetwork(Network):
     def __init__(self, folder: Path, *, for_export: bool) -> None:
         super().__init__()
         self.model, self.normalise, self.card = load_model(
-            transformers.AutoModelForObjectDetection, folder, for_export=for_export
+            transformers.AutoModelForObjectDetection,
+            folder,
+            "a detection model",
+            for_export=for_export,
         )
         names = self.model.config.id2label
         labels = [canonical(names.get(index, "n/a")) for index in range(max(names) + 1)]
@@ -46,7 +49,9 @@ class TransformersNetwork(Network):
         return scores, outputs.pred_boxes
 
 
-def load_model(kind: Any, folder: Path, *, for_export: bool) -> tuple[Any, Normalise, ModelCard]:
+def load_model(
+    kind: Any, folder: Path, noun: str, *, for_export: bool
+) -> tuple[Any, Normalise, ModelCard]:
     """The model, how its pixels are scaled, and the shape of its input. It lists no labels."""
     if for_export:  # Its checks of shapes become assertions that ONNX has no operator for.
         os.environ["TRANSFORMERS_DISABLE_TORCH_CHECK"] = "1"
@@ -64,7 +69,7 @@ def load_model(kind: Any, folder: Path, *, for_export: bool) -> tuple[Any, Norma
         processor = transformers.AutoImageProcessor.from_pretrained(folder, **INERT)
     except Exception as error:  # Transformers raises many kinds for a bad folder.
         raise I2VError(
-            f"{folder}: not a detection model with safetensors weights: {first_line(error)}"
+            f"{folder}: not {noun} with safetensors weights: {first_line(error)}"
         ) from error
     if missing := sorted(report["missing_keys"]):
         raise I2VError(f"{folder}: has no weights for {missing[0]}. Save the whole model again.")

@@ -1,6 +1,5 @@
 """Open-vocabulary detection. Each class is encoded once, and kept in the cache."""
 
-import hashlib
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from i2v_plugins.detectors.huggingface.detector import HuggingFaceDetector
-from i2vcli.backends import Array, UsageError, cache_folder, read_json, write_bytes
+from i2vcli.backends import Array, UsageError, cache_folder, cache_key, read_json, write_bytes
 
 if TYPE_CHECKING:
     from i2v_plugins.detectors.owl_vit.network import OwlVitNetwork
@@ -52,8 +51,7 @@ class OwlVitDetector(HuggingFaceDetector):
         return 0.5 + 0.5 * np.tanh(raw @ self._words.T / 2)
 
     def _encoded(self, phrases: list[str]) -> Array:
-        keys = {p: hashlib.sha256(repr((self.source(), p)).encode()).hexdigest() for p in phrases}
-        files = {phrase: cache_folder() / "words" / key[:24] for phrase, key in keys.items()}
+        files = {p: cache_folder() / "words" / cache_key(self.source(), p) for p in phrases}
         if new := [phrase for phrase, file in files.items() if not file.is_file()]:
             for phrase, vector in zip(
                 new, self.load_network(for_export=False).encode(new), strict=True

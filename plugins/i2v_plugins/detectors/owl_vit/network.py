@@ -19,7 +19,9 @@ class OwlVitNetwork(Network):
     def __init__(self, folder: Path, *, for_export: bool) -> None:
         super().__init__()
         kind = transformers.AutoModelForZeroShotObjectDetection
-        self.model, self.normalise, self.card = load_model(kind, folder, for_export=for_export)
+        self.model, self.normalise, self.card = load_model(
+            kind, folder, "an OWL-ViT model", for_export=for_export
+        )
         self.folder, self.card.nms_iou = folder, NMS_IOU
         self.eval()
 

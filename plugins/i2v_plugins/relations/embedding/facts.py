@@ -8,9 +8,11 @@ from typing import Literal
 
 import numpy as np
 
+from i2v_plugins.facts.actions.provider import ActionFacts
 from i2v_plugins.relations.embedding.model import DEFAULT, EmbeddingModel
 from i2v_plugins.relations.embedding.samples import Samples
 from i2vcli.backends import (
+    DOES_TO,
     Array,
     CropRequest,
     FactInfo,
@@ -38,13 +40,18 @@ class LearnedFacts(FactProvider):
         return {PREFIX: FactInfo(about_pairs=True, reserved=True)}
 
     def __init__(self, options: Options) -> None:
-        self.run, self.shipped = options.model, EmbeddingModel(DEFAULT)
+        self.probed = ActionFacts(ActionFacts.Options(model=options.model))
+        self._probed = {one.verb: DOES_TO + one.name for one in self.probed.actions() if one.thing}
+        self.run = None if self.probed.probe else options.model
+        self.shipped = EmbeddingModel(DEFAULT)
         self.model = EmbeddingModel(self.run) if self.run else self.shipped
         self.reads_pixels = self.model.embedder is not None
         self._batch: Pairs | None = None
         self._embedded: dict[tuple[Path, bytes], tuple[Samples, Array]] = {}
 
-    def provide(self, name: str, rows: Rows) -> Array:
+    def provide(self, name: str, rows: Rows) -> Array | None:
+        if action := self._probed.get(name.removeprefix(PREFIX)):
+            return self.probed.provide(action, rows)
         pairs, predicate, model = rows.pairs, name.removeprefix(PREFIX), self._model_for(name)
         if pairs is None or not rows.wanted.any():
             return np.zeros(len(rows.timelines))
@@ -65,7 +72,7 @@ class LearnedFacts(FactProvider):
         """A word that is new to the model can be scored, but a near miss is a slip of the pen."""
         predicate, known = (
             name.removeprefix(PREFIX),
-            {*self.model.predicates, *self.shipped.predicates},
+            {*self.model.predicates, *self.shipped.predicates, *self._probed},
         )
         if predicate in known:
             return None

@@ -22,12 +22,12 @@ from i2v_plugins.relations.embedding.examples import (
     mirror_order,
 )
 from i2v_plugins.relations.embedding.features import LAYOUT_SIZE, appearance_of
-from i2v_plugins.relations.embedding.job import SggJob
 from i2v_plugins.relations.embedding.model import EmbeddingModel
 from i2v_plugins.relations.embedding.networks import EMBEDDING, DynamicModel, StaticModel
 from i2v_plugins.relations.embedding.sequences import sampled_sequences, simulated_sequences
 from i2v_plugins.relations.embedding.windows import SEQUENCE_LENGTH
 from i2v_plugins.relations.embedding.words import encode
+from i2v_plugins.relations.job import SggJob
 from i2vcli.boxes import Array
 from i2vcli.files import replacing_together, write_bytes, write_text
 from i2vcli.rcb.simulation import random_scenes

@@ -9,17 +9,13 @@ import numpy as np
 
 from i2v_plugins.hub import model_folder
 from i2v_plugins.onnx_session import Session
-from i2vcli.backends import Array, I2VError
+from i2vcli.backends import Array, I2VError, unit
 
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
 
 MINILM = "minilm"
 _MINILM_MODEL = "Xenova/all-MiniLM-L6-v2"
-
-
-def unit(vectors: Array) -> Array:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
 
 
 def encode(source: str, phrases: Collection[str]) -> dict[str, Array]:

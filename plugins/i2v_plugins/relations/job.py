@@ -9,7 +9,7 @@ from typing import Literal
 from pydantic import Field
 
 from i2vcli.config import RunSettings
-from i2vcli.datasets.labels import read_labels
+from i2vcli.datasets.labels import check_pictures, read_annotations, read_labels
 from i2vcli.errors import I2VError, UsageError
 from i2vcli.graph.model import SceneGraph
 from i2vcli.pictures import CheckedPicture, Faults
@@ -24,8 +24,13 @@ from i2vcli.vocabulary import SHIPPED
 
 log = logging.getLogger("i2v")
 
+MAX_PROBE_RELATIONS = 1_000  # `auto` takes the paper's model for more.
+_OF_BOTH = {"method", "embedder", "images", "pictures", "device", "seed"}
+
 
 class SggSettings(RunSettings):
+    method: Literal["auto", "probe", "paper"] = "auto"
+    embedder: str | None = Field(None, description="The probe's image-text model.")
     images: Path | None = None
     pictures: Path | None = None
     videos: OneOrMore[Path] = []
@@ -62,13 +67,29 @@ def prepare_job(folder: Path, config: Path | None, flags: Mapping[str, object]) 
     rules = load_rules([SHIPPED / "plain", *settings.rules])
     if settings.backbone and settings.detector:
         raise UsageError("--backbone and --detector both give appearance. Choose one.")
-    need_pixels = bool(settings.backbone or settings.detector)
+    if settings.method == "auto":
+        settings.method = "probe" if _suits_probe(settings, settings.images) else "paper"
+    need_pixels = bool(settings.backbone or settings.detector or settings.method == "probe")
     pictures, faults = read_labels(settings.images, settings.pictures, need_pixels=need_pixels)
     if not any(picture.relations for picture in pictures):
         counts = "".join(f" {count} {fault}." for fault, count in faults.items())
         raise I2VError(f"{settings.images}: holds no usable relation.{counts} Check the boxes.")
     footage = [graph for path in settings.videos for graph in _footage(path, settings)]
     return SggJob(settings, folder, pictures, faults, rules, footage)
+
+
+def _suits_probe(settings: SggSettings, labels: Path) -> bool:
+    """A handful of pictures that open, and no setting that only the paper's model has."""
+    if settings.model_fields_set - _OF_BOTH:
+        return False
+    labelled = read_annotations(labels)
+    if sum(len(picture.relations) for picture in labelled) > MAX_PROBE_RELATIONS:
+        return False
+    try:
+        return bool(check_pictures(labelled, settings.pictures, Faults()))
+    except I2VError:
+        log.info("The pictures do not open, so only their boxes and labels are learned from.")
+        return False
 
 
 def _footage(path: Path, settings: SggSettings) -> list[SceneGraph]:
@@ -78,7 +99,9 @@ def _footage(path: Path, settings: SggSettings) -> list[SceneGraph]:
         graphs = list(read_all_tracks(path).values())
     else:
         pipeline = Pipeline(
-            device=settings.device, detector=settings.detector and str(settings.detector)
+            device=settings.device,
+            detector=settings.detector and str(settings.detector),
+            pixels=False,
         )
         graphs = [pipeline.infer(video) for video in find_videos(path)]
     return [graph.model_copy(update={"relations": []}) for graph in graphs]

@@ -1,0 +1,38 @@
+"""Sets aside the relations that another one says better."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from i2vcli.graph.model import Relation
+from i2vcli.rcb.base import CompiledRule, RuleBase
+
+# A relation repeats others that cover this share of its time.
+REPEAT_SHARE = 0.5
+
+
+def _about(relation: Relation) -> frozenset[int]:
+    return frozenset(id for id in (relation.subject, relation.object) if id is not None)
+
+
+def split_implied(
+    relations: Sequence[Relation], rules: Sequence[CompiledRule], base: RuleBase
+) -> tuple[list[Relation], list[Relation]]:
+    """Those to show, and the others. A pair's relation also hides its subject's own actions."""
+    hiders: dict[object, list[Relation]] = defaultdict(list)
+    for relation, entry in zip(relations, rules, strict=True):
+        both = _about(relation)
+        alone = [frozenset([id]) for id in (both if relation.symmetric else [relation.subject])]
+        for predicate in set(map(base.predicate, entry.rule.hides)):
+            for whom in {both, *alone}:
+                if (predicate, whom) != (relation.predicate, both):
+                    hiders[whom, predicate, relation.zone].append(relation)
+    shown, implied = list[Relation](), list[Relation]()
+    for relation in relations:
+        (start, end), covered = relation.frames, 0
+        reached = start
+        rivals = hiders.get((_about(relation), relation.predicate, relation.zone), ())
+        for first, last in sorted(rival.frames for rival in rivals):
+            covered += max(min(last, end) - max(first, reached), 0)
+            reached = max(reached, last)
+        (implied if covered >= REPEAT_SHARE * (end - start) else shown).append(relation)
+    return shown, implied

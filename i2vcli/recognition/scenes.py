@@ -1,0 +1,11 @@
+"""The whole picture as an object. It acts where nothing tracked can: hands at work, a landscape."""
+
+import numpy as np
+
+from i2vcli.graph.model import SCENE, SceneGraph, Track
+
+
+def scene_track(graph: SceneGraph) -> Track:
+    video, number = graph.video, max((track.id for track in graph.objects), default=0) + 1
+    whole = np.array([0, 0, video.width, video.height])
+    return Track.from_frames(np.arange(*video.analysed), whole, id=number, label=SCENE)

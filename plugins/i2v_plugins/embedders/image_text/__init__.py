@@ -1,0 +1,1 @@
+"""Image-text models of the transformers library: SigLIP, CLIP and their kin."""

@@ -1,0 +1,26 @@
+"""Embeddings of phrases, kept in a file so that the text tower seldom has to run."""
+
+import json
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+from safetensors import SafetensorError
+from safetensors.numpy import load, save
+
+from i2vcli.backends import Array, write_bytes
+
+
+def read_phrases(file: Path) -> dict[str, Array]:
+    """None at all, if the file is missing or damaged."""
+    with suppress(OSError, SafetensorError, KeyError, ValueError):
+        stored = load(file.read_bytes())
+        return dict(zip(json.loads(stored["phrases"].tobytes()), stored["vectors"], strict=True))
+    return {}
+
+
+def write_phrases(file: Path, vectors: Mapping[str, Array]) -> None:
+    phrases = np.frombuffer(json.dumps(list(vectors)).encode(), np.uint8)
+    table = np.array(list(vectors.values()), np.float16)
+    write_bytes(file, save({"phrases": phrases, "vectors": table}))

@@ -1,0 +1,1 @@
+"""What each object does, from pixels."""

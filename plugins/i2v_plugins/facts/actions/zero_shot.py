@@ -1,0 +1,91 @@
+"""Scores the vocabulary of actions by its captions alone."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from i2v_plugins.facts.actions.performance import FAINT, Performance
+from i2v_plugins.facts.timing import smoothed
+from i2vcli.backends import (
+    NOTHING,
+    SCENE,
+    Action,
+    Array,
+    Lexicon,
+    Objects,
+    Options,
+    RowViews,
+    Views,
+    logit,
+    sigmoid,
+    softmax,
+)
+
+
+class Tuning(Options):
+    """The defaults come from `benchmarks/fit_actions.py`."""
+
+    smoothing_s: float = 1.0  # More calms a flickering action, and blurs where it starts.
+    own_mean: float = 0.3  # The share of the object's whole time in view.
+    context: float = 0.2  # The share of the whole picture, which tells badminton from squash.
+    temperature: float = 1.0
+    # The logit of being right: from that of the action's share, the log of size, and an offset.
+    calibration: tuple[float, float, float] = (1.0, 0.0, 0.0)
+
+
+@dataclass
+class _Repertoire:
+    """The actions of one label."""
+
+    captions: list[str]
+    actions: list[Action]
+    members: Array  # (captions, actions): which captions count toward each action.
+
+    @classmethod
+    def of(cls, lexicon: Lexicon, label: str) -> "_Repertoire":
+        captions = lexicon.captions(label)
+        named = {one.name: one for one in lexicon.actions_of(label) if one.verb != NOTHING}
+        columns = {name: column for column, name in enumerate(named)}
+        members = np.zeros((len(captions), len(named)), np.float32)
+        for row, (_, action) in enumerate(captions):
+            members[row, [columns[a.name] for a in action.lineage() if a.name in columns]] = 1
+        return cls([text for text, _ in captions], list(named.values()), members)
+
+
+def _context(objects: Objects, seen: RowViews, scenes: list[RowViews]) -> Array:
+    """For each of its views, the nearest in time of the whole picture, in the same shot."""
+    first_step, start = objects.steps[seen.row, 0], objects.starts[seen.row]
+    for scene in scenes:
+        if (
+            objects.frames[scene.row, 0]
+            <= objects.frames[seen.row, 0]
+            < objects.frames[scene.row, 1]
+        ):
+            steps = scene.positions - objects.starts[scene.row] + objects.steps[scene.row, 0]
+            nearest = np.interp(seen.positions - start + first_step, steps, np.arange(len(steps)))
+            return scene.views[nearest.round().astype(int)]
+    return seen.views
+
+
+def recognise(
+    objects: Objects, views: Views, lexicon: Lexicon, tuning: Tuning
+) -> Iterator[Performance]:
+    repertoires = {label: _Repertoire.of(lexicon, label) for label in set(objects.kinds)}
+    rows = list(views.of(objects))
+    scenes = [seen for seen in rows if objects.kinds[seen.row] == SCENE]
+    picture = (objects.video.width * objects.video.height) ** 0.5
+    slope, per_size, offset = tuning.calibration
+    for seen in rows:
+        if not (repertoire := repertoires[objects.kinds[seen.row]]).actions:
+            continue
+        own, reach = views.vectors(seen.views), tuning.smoothing_s / objects.clock.step_s
+        vectors = (1 - tuning.own_mean) * smoothed(own, seen.positions, reach)
+        vectors += tuning.own_mean * smoothed(own, seen.positions, 6 * reach)
+        vectors += tuning.context * (views.vectors(_context(objects, seen, scenes)) - vectors)
+        logits = views.logits(vectors, repertoire.captions) / tuning.temperature
+        size = np.log((objects.size[seen.positions, None] / picture).clip(max=0.5) / 0.5)
+        shares = softmax(logits) @ repertoire.members
+        chances = sigmoid(slope * logit(shares) + per_size * size + offset)
+        for column in np.flatnonzero(chances.max(axis=0) > FAINT):
+            yield Performance(repertoire.actions[column], seen, chances[:, column])
