@@ -49,16 +49,26 @@ def box_scale(size: ArrayLike) -> Array:
     return np.tile(size, 2)
 
 
+def best_pairs(gains: Array) -> tuple[Array, Array]:
+    """The rows and columns of the pairs whose gains add up to the most. No gain is below 0."""
+    import lap
+
+    rows, columns = (np.flatnonzero(gains.any(axis=axis)) for axis in (1, 0))
+    if not len(rows):
+        return rows, columns
+    partners = lap.lapjv(-gains[np.ix_(rows, columns)], extend_cost=True)[1]
+    rows, columns = rows[partners >= 0], columns[partners[partners >= 0]]
+    is_real = gains[rows, columns] > np.finfo(float).eps
+    return rows[is_real], columns[is_real]
+
+
 def greedy_matches(affinity: Array, least: float) -> dict[int, int]:
     """Pairs rows with columns, surest first. A sure pair is never split to make two poor ones."""
     rows, columns = np.nonzero(affinity >= least)
-    return greedy_pairs(rows, columns, -affinity[rows, columns])
-
-
-def greedy_pairs(rows: ArrayLike, columns: ArrayLike, costs: ArrayLike) -> dict[int, int]:
-    """The same, for a list of candidates with their costs."""
     pairs, taken = dict[int, int](), set[int]()
-    for row, column in np.c_[rows, columns][np.argsort(costs, kind="stable")].tolist():
+    for row, column in np.c_[rows, columns][
+        np.argsort(-affinity[rows, columns], kind="stable")
+    ].tolist():
         if row not in pairs and column not in taken:
             pairs[row] = column
             taken.add(column)

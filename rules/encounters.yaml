@@ -6,16 +6,23 @@ rules:
     description: Large enough for its box to show how it moves.
     show: never
     while: [{measure: pixels, over: 20, soft: 1.5}]
+  - {infer: bears, show: never, subject: mount, object: creature, while: [{fact: astride, swap: true}]}
+  - {infer: rides in, show: never, subject: creature, object: cabin, while: [{all: [inside, {measure: nearer, under: -0.15, soft: 0.05}]}]}
+  - infer: in a party
+    description: A ridden bicycle, or a passenger. Its encounters are said of the rider, or the car.
+    show: never
+    while: [{any: [{anyone: bears}, {anyone: rides in}], smooth: 2s}]
   - infer: under way
     show: never
     subject: [not fixture, not belonging, not part]
-    while: [{all: [{measure: speed, over: 0.4, soft: 0.08}, clear]}]
+    while: [{all: [{measure: speed, over: 0.4, soft: 0.08}, clear, {not: in a party}]}]
   - infer: comparable
     description: Two of a kind that differ much in size are far apart, whatever their boxes say.
     show: never
     while:
       - all:
           - object.clear
+          - {not: object.in a party}
           - any: [{not: same kind}, {measure: size ratio, over: 0.55, under: 1.8, soft: 0.06}]
   - each: {kind: [person, cabin]}
     infer: same kind
@@ -97,25 +104,6 @@ rules:
       - {subject: *walker, object: {path: [[1, 6]]}}
       - {fires: false, subject: *walker, object: {path: [[9, 6]]}}
 
-  - infer: move with
-    symmetric: true
-    sequence:
-      - all:
-          - subject.under way
-          - object.under way
-          - same direction
-          - close by
-          - any: [{measure: distance, under: 1.4, soft: 0.1}, {not: on foot}]
-          - {measure: relative speed, under: 0.55, soft: 0.08}
-          - {not: {all: [in line, {not: next to}]}}
-        for: 1.5s
-    hides: [next to, approach, move away, follow, walk]
-    examples:
-      - {subject: *walker, object: {path: [[2.2, 6.3], [8.2, 6.3]]}}
-      - {fires: false, subject: *walker, object: {path: [[8, 6.3], [2, 6.3]]}}
-  - {infer: on foot, show: never, subject: person, while: [{not: mounted}]}
-  - {infer: in line, show: never, symmetric: true, while: [{measure: heading, over: 0.85, soft: 0.03}]}
-
   - infer: follow
     inverse: lead
     sequence:
@@ -133,20 +121,6 @@ rules:
       - {subject: *walker, object: {path: [[5, 6], [11, 6]]}}
       - {fires: false, subject: {path: [[5, 6], [11, 6]]}, object: *walker}
 
-  - infer: meet
-    symmetric: true
-    subject: creature
-    object: creature
-    sequence:
-      - {all: [approaching, {any: [heading for, {fact: heading for, swap: true}]}], for: 0.8s}
-      - {all: [next to, comparable, {not: subject.moving}, {not: object.moving}], for: 1.5s}
-    max_gap: 1s
-    within: 8s
-    hides: [next to]
-    examples:
-      - {lasts: 6s, subject: {path: [[2, 6], [6, 6], [6, 6]]}, object: {path: [[11, 6], [7, 6], [7, 6]]}}
-      - {fires: false, subject: *walker, object: {path: [[8, 6.3], [2, 6.3]]}}
-
   - infer: next to
     symmetric: true
     subject: [creature]
@@ -156,12 +130,13 @@ rules:
           - next to
           - subject.clear
           - comparable
+          - {not: subject.in a party}
           - {measure: relative speed, under: 1.0, soft: 0.1}
           - not: {all: [subject.under way, object.under way]}
-          - any:
-              - not: subject.in a crowd
-              - all: [{measure: distance, under: 1.2}, {not: subject.moving}, {not: object.moving}]
-    for: 1s
+          - {measure: subject.company, under: 2.5, soft: 0.15}
+          - {measure: overlap, under: 0.6, soft: 0.05}
+    for: 2s
+    weight: 0.8
     examples:
       - {subject: {path: [[5, 6]]}, object: {path: [[6, 6]]}}
       - {fires: false, subject: {path: [[5, 4]]}, object: {path: [[6, 6]]}}

@@ -35,6 +35,7 @@ class Segment:
     samples: list[Sample]  # About fifteen a second.
     sample_motion: list[Similarity]  # The background's, from sample to sample, in their pixels.
     camera: Array  # (frames, 4): the background's motion into each new frame, as in a graph.
+    parallax: Array | None = None  # Likewise, where the background does not move as one.
 
     @property
     def opens_shot(self) -> bool:

@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-import lap
 import numpy as np
 
-from i2vcli.boxes import Array, iou
+from i2vcli.boxes import Array, best_pairs, iou
 from i2vcli.tracks.mot import MotRows
 
 ALPHAS = np.arange(1, 20) / 20
@@ -44,20 +43,11 @@ def _frames(
     is_distractor = np.isin(truth.labels, distractors)
     for true, guessed in zip(split(truth), split(predicted), strict=True):
         overlap = iou(truth.boxes[true, None], predicted.boxes[guessed])
-        rows, columns = _matched(overlap * (overlap >= 0.5 - _EPSILON))
+        rows, columns = best_pairs(overlap * (overlap >= 0.5 - _EPSILON))
         kept = np.ones(len(guessed), bool)
         kept[columns[is_distractor[true[rows]]]] = False
         counts = (truth.flags[true] != 0) & ~is_distractor[true]
         yield true_ids[true[counts]], predicted_ids[guessed[kept]], overlap[counts][:, kept]
-
-
-def _matched(gain: Array) -> tuple[Array, Array]:
-    """The rows and columns of the pairs whose gains add up to the most."""
-    partners = lap.lapjv(-gain, extend_cost=True)[1] if gain.size else np.zeros(0, int)
-    rows = np.flatnonzero(partners >= 0)
-    columns = partners[rows]
-    real = gain[rows, columns] > _EPSILON
-    return rows[real], columns[real]
 
 
 def count_tracking(
@@ -76,7 +66,7 @@ def count_tracking(
     alignment = soft_matches / np.maximum(true_lengths + lengths - soft_matches, 1e-9)
     pairs = [np.zeros((0, 3))]
     for true, guessed, overlap in frames:
-        rows, columns = _matched(alignment[np.ix_(true, guessed)] * overlap)
+        rows, columns = best_pairs(alignment[np.ix_(true, guessed)] * overlap)
         pairs.append(np.column_stack([true[rows], guessed[columns], overlap[rows, columns]]))
     matched = np.concatenate(pairs)
     hits, association = np.zeros(len(ALPHAS)), np.zeros(len(ALPHAS))
@@ -90,7 +80,7 @@ def count_tracking(
         int(lengths.sum()),
         hits,
         association,
-        int(overlaps[_matched(overlaps)].sum()),
+        int(overlaps[best_pairs(overlaps)].sum()),
         *_clear(frames, shape[0]),
     )
 
@@ -102,7 +92,7 @@ def _clear(frames: list[tuple[Array, Array, Array]], true_tracks: int) -> tuple[
     for true, guessed, overlap in frames:
         if overlap.size:
             gain = overlap + 1000 * (last_frame[true, None] == guessed)
-            rows, columns = _matched(gain * (overlap >= 0.5 - _EPSILON))
+            rows, columns = best_pairs(gain * (overlap >= 0.5 - _EPSILON))
             before = last_ever[true[rows]]
             switches += int(((before >= 0) & (before != guessed[columns])).sum())
             hits += len(rows)

@@ -14,6 +14,7 @@ COMPANY_SIZES = 7.0
 TRAFFIC_SPEED = 0.3  # As for the fact `moving`.
 # How far before and after a moment `side change` looks.
 SIDE_CHANGE_REACH_S = 1.0
+PARTING_REACH_S = 1.5
 TURN_REACH_S, JUMP_REACH_S = 1.2, 0.4
 
 
@@ -86,6 +87,8 @@ OBJECT_MEASURES: dict[str, Callable[[Objects], Array]] = {
     "lift": _lift,
     "sinking": lambda o: o.rate(o.own_top - o.own_bottom, 0.3),
     "footing": lambda o: o.footing,
+    "time in view": lambda o: o.time_to_edge(ahead=False),
+    "time left": lambda o: o.time_to_edge(ahead=True),
     "rise": lambda o: o.rise,
     "aspect": lambda o: o.height / o.width,
     "stature": _stature,
@@ -108,6 +111,10 @@ PAIR_MEASURES: dict[str, Callable[[Pairs], Array]] = {
     "relative speed": lambda p: np.hypot(
         p.rate(p.offset.real, 2 * MOTION_REACH_S), p.rate(p.offset.imag, 2 * MOTION_REACH_S) / 2
     ),
+    "parting speed": lambda p: np.hypot(
+        p.rate(p.offset.real, PARTING_REACH_S), p.rate(p.offset.imag, PARTING_REACH_S) / 2
+    ),
+    "joint speed": _both(lambda own, other: np.abs(own + other) / 2),
     "heading": lambda p: _cosine(_velocity(p), -p.offset, DRIFT),
     "lead": lambda p: _cosine(_velocity(p), p.offset, DRIFT) * np.abs(p.offset),
     "alignment": _both(lambda own, other: _cosine(own, other, DRIFT)),

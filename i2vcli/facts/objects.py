@@ -1,12 +1,17 @@
 """Each object's place and motion at every step, with the camera's motion taken out."""
 
+from bisect import bisect_right
+from itertools import islice
+
 import numpy as np
 
 from i2vcli.boxes import Array, box_scale, centres, interpolated, sides
 from i2vcli.errors import I2VError
-from i2vcli.facts.timelines import Clock, Timelines
-from i2vcli.graph.camera import CameraPath, as_complex
+from i2vcli.facts.ground import SLANT, foreshortening
+from i2vcli.facts.timelines import Clock, Timelines, ranges
+from i2vcli.graph.camera import PARALLAX_GRID, CameraPath, as_complex
 from i2vcli.graph.model import SceneGraph, Track, VideoInfo
+from i2vcli.vocabulary import own_label
 
 MAX_STEPS_IN_ALL = 20_000_000  # 550 hours of objects in view.
 # An object that is hidden for longer starts a new row: nothing is said of what was not seen.
@@ -18,6 +23,7 @@ MOTION_REACH_S = 0.4
 DEPTH_PER_DROP, DEPTH_PER_GROWTH = 1.5, 2.0
 # An edge this near the border (a share of the picture) is the picture's and not the object's.
 BORDER = 0.006
+AT_SHOT_EDGE_S, FOREVER = 0.3, 1e9
 
 
 class Objects(Timelines):
@@ -60,7 +66,23 @@ class Objects(Timelines):
         # Bending or turning changes one side; coming nearer changes both.
         growth = np.median([wider, taller, np.zeros(len(self))], axis=0)
         self.rise = -np.median([drop, sink, np.zeros(len(self))], axis=0)
-        self.velocity = across + 1j * (DEPTH_PER_DROP * drop + DEPTH_PER_GROWTH * growth)
+        is_person = np.array([own_label(label) == "person" for label in self.labels], bool)
+        whole = is_person[self.row] & (self.footing > 0.99) & (self.boxes[:, 1] > 1)
+        self.foreshortening = foreshortening(
+            self.height[whole], self.ground[whole], self.row[whole]
+        )
+        slanted = (self.foreshortening - 1) / (SLANT - 1)
+        depth = drop + slanted * ((DEPTH_PER_DROP - 1) * drop + DEPTH_PER_GROWTH * growth)
+        self.velocity = across + 1j * depth
+
+    def time_to_edge(self, *, ahead: bool) -> Array:
+        """Seconds since its track began, or until it ends. FOREVER if that is where a shot does."""
+        video, times = self.video, self.clock.times
+        edges = np.array([track.frames[ahead] for track in self.tracks], int)
+        shots = times[np.array([*video.analysed, *video.cuts])]
+        is_shots = np.abs(times[edges, None] - shots).min(axis=1) < AT_SHOT_EDGE_S
+        now_s = (ranges(self.steps[:, 0], self.lengths) + 0.5) * self.clock.step_s
+        return np.where(is_shots[self.row], FOREVER, np.abs(times[edges][self.row] - now_s))
 
 
 def _stretches(track: Track, video: VideoInfo, clock: Clock) -> list[Array]:
@@ -70,6 +92,21 @@ def _stretches(track: Track, video: VideoInfo, clock: Clock) -> list[Array]:
     shot = np.searchsorted(sorted(video.cuts), seen, side="right")
     breaks = np.flatnonzero((hidden_s > MAX_HIDDEN_S) | (np.diff(shot) != 0)) + 1
     return np.split(seen, breaks) if len(seen) else []
+
+
+def _slips(video: VideoInfo, frames: Array, boxes: Array) -> Array:
+    """How much faster than the whole background the ground under each box slides, as x + iy."""
+    slips, grid = np.zeros(len(frames), complex), np.array(PARALLAX_GRID)
+    first = bisect_right(
+        video.parallax, frames[0] if len(frames) else 0, key=lambda one: one.frames[1]
+    )
+    feet = np.c_[boxes[:, 3] / video.height, centres(boxes)[:, 0] / video.width]
+    cells = (feet * grid).astype(int).clip(0, grid - 1)
+    for one in islice(video.parallax, first, None):
+        if not (own := slice(*np.searchsorted(frames, one.frames))).start < len(frames):
+            break
+        slips[own] = as_complex(np.reshape(one.drift, (*grid, 2)))[*cells[own].T]
+    return slips
 
 
 def _describe(boxes: Array, frames: Array, video: VideoInfo, camera: CameraPath | None) -> Array:
@@ -82,6 +119,7 @@ def _describe(boxes: Array, frames: Array, video: VideoInfo, camera: CameraPath 
     if camera is not None:
         rotation, translation = camera.rotation[frames[1:]], camera.translation[frames[1:]]
         drift = (rotation - 1) * (as_complex(centres(boxes[:-1])) - camera.centre) + translation
+        drift += _slips(video, frames[1:], boxes[:-1])
         swell = (np.abs(rotation) - 1)[:, None] * extent[:-1] / 2
         moves -= np.tile(np.stack([drift.real, drift.imag], 1), 2) + np.hstack([-swell, swell])
     usable = free[1:] & free[:-1]

@@ -10,8 +10,6 @@ from i2vcli.facts.objects import Objects
 from i2vcli.facts.timelines import Timelines, ranges
 from i2vcli.graph.model import SCENE
 
-# The ground is seen at a slant: a size of drop in the picture is about this many in depth.
-FORESHORTENING = 3.0
 # Pairs whose centres never come this close in the picture, in sizes, have no relations.
 NEAR_SIZES = 8.0
 # Time steps in a batch: enough to hide Python's overhead, few enough to stay in the cache.
@@ -56,7 +54,7 @@ class Pairs(Timelines):
     @cached_property
     def offset(self) -> Array:
         """The subject's place on the ground, seen from the object: right + i * nearer."""
-        depth = FORESHORTENING * self.difference(self.objects.ground)
+        depth = self.objects.foreshortening * self.difference(self.objects.ground)
         return self.difference(self.objects.x) + 1j * depth
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from i2vcli.boxes import Array, centres, sides
 
 STILL = (0.0, 0.0, 1.0, 0.0)
+PARALLAX_GRID = (4, 6)  # Rows and columns.
 
 
 def as_complex(points: Array) -> Array:

@@ -1,5 +1,6 @@
 """The scene graph, version 1. Frame ranges count from 0 and are half-open."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import compress
@@ -19,6 +20,7 @@ from pydantic import (
 from pydantic_core import core_schema
 
 from i2vcli.boxes import Array, interpolated
+from i2vcli.graph.camera import PARALLAX_GRID
 from i2vcli.graph.embeddings import Embeddings
 from i2vcli.graph.patterns import Query
 from i2vcli.graph.rows import Row
@@ -79,6 +81,17 @@ class _Part(BaseModel):
         return type(other) is type(self) and self.model_dump() == other.model_dump()
 
 
+class Parallax(_Part):
+    """How much faster than `camera` says the background slid in each cell of a grid."""
+
+    frames: FrameRange
+    drift: list[float] = Field(
+        min_length=2 * math.prod(PARALLAX_GRID),
+        max_length=2 * math.prod(PARALLAX_GRID),
+        description="dx and dy in pixels a frame, for 4 rows of 6 cells.",
+    )
+
+
 class VideoInfo(_Part, Timed):
     path: str | None = Field(None, description="In a file, relative to that file.")
     width: int = Field(gt=0, le=MAX_SIDE)
@@ -92,6 +105,7 @@ class VideoInfo(_Part, Timed):
     camera: Rows | None = Field(
         None, description="For each frame, the background's [dx, dy, zoom, roll] since the last."
     )
+    parallax: list[Parallax] = _optional([], "Where the camera itself travels.")
     digest: str | None = _optional(None, "Of the file's content, to know it again.")
     offset_s: float = _optional(0.0, "When a player shows the first frame.")
     assumed: list[Literal["fps", "size"]] = _optional([], "What the given tracks did not state.")

@@ -17,7 +17,7 @@ from i2vcli.names import canonical
 from i2vcli.vocabulary import kinds_of, shipped_groups
 
 MAX_WORDS = 24
-APPEAR = "appear"  # What an object does that has no relation.
+IN_VIEW = "in view"  # All that is said of an object that has no relation.
 Found = TypeVar("Found", bound=Event, covariant=True)
 Reading = tuple[str, str, str]
 Names = tuple[str, ...]
@@ -147,7 +147,7 @@ class Query:
         for track, seconds in zip(graph.objects, in_view, strict=True):
             trait = partial(Trait, track.id, track.frames, tuple(seconds), track.score)
             if any(_fits(part, *names[track.id]) for part in bare):
-                found += filter(self._passes_filters, [trait(APPEAR)] * (track.id not in related))
+                found += filter(self._passes_filters, [trait(IN_VIEW)] * (track.id not in related))
             elif not says(names[track.id], "", ()):  # The pattern asks for more than any relation.
                 worn = (
                     p for p in worn_and_carried(track.attributes) if (track.id, p[0]) not in said

@@ -11,8 +11,9 @@ from i2vcli.backends import Tracker
 from i2vcli.boxes import Array
 from i2vcli.errors import I2VError
 from i2vcli.files import cache_folder, write_bytes
-from i2vcli.graph.model import Track
+from i2vcli.graph.model import Parallax, Track
 from i2vcli.packing import pack, unpack
+from i2vcli.perception.attention import Attention
 from i2vcli.perception.keyframes import Keyframe
 from i2vcli.perception.tracking import Tracking
 
@@ -30,12 +31,14 @@ class Checkpoint:
     tracks: list[str]
     shot_starts: list[int]
     camera: Array
+    parallax: list[str]
+    attention: Attention
     tracker: bytes
 
     def tracking(self) -> Tracking:
-        return Tracking(
-            list(map(Track.model_validate_json, self.tracks)), self.shot_starts, [self.camera]
-        )
+        tracks = list(map(Track.model_validate_json, self.tracks))
+        parallax = list(map(Parallax.model_validate_json, self.parallax))
+        return Tracking(tracks, self.shot_starts, [self.camera], parallax)
 
 
 class CheckpointFile:
@@ -49,7 +52,13 @@ class CheckpointFile:
         return None
 
     def save_if_due(
-        self, keyframe: Keyframe, tracking: Tracking, tracker: Tracker, *, damaged: bool
+        self,
+        keyframe: Keyframe,
+        tracking: Tracking,
+        tracker: Tracker,
+        attention: Attention,
+        *,
+        damaged: bool,
     ) -> None:
         if keyframe.changed is not None or (started := time.monotonic()) < self._due_at:
             return
@@ -57,7 +66,11 @@ class CheckpointFile:
             place = (keyframe.frame.seconds, keyframe.usual_change)
             tracks = [track.model_dump_json() for track in tracking.tracks]
             camera = np.concatenate(tracking.camera)
-            checkpoint = Checkpoint(*place, damaged, tracks, tracking.shot_starts, camera, state)
+            parallax = [one.model_dump_json() for one in tracking.parallax]
+            starts = tracking.shot_starts
+            checkpoint = Checkpoint(
+                *place, damaged, tracks, starts, camera, parallax, attention, state
+            )
             with suppress(I2VError):  # A full cache must not cost the run.
                 write_bytes(self.path, pack(checkpoint))
         self._due_at = started + EVERY_S * max(1, 3.5 * (time.monotonic() - started))

@@ -8,9 +8,10 @@ import numpy as np
 
 from i2vcli.backends import Sample
 from i2vcli.boxes import Array, areas
+from i2vcli.perception.attention import Attention
 from i2vcli.perception.regions import region_around
-from i2vcli.perception.schedule import MAX_REGION, Schedule
-from i2vcli.perception.shots import ShrunkFrame, shrunk_frames
+from i2vcli.perception.schedule import MAX_REGION, MAX_STRETCH, Schedule
+from i2vcli.perception.shots import ShrunkFrame
 from i2vcli.video.frame import Frame
 
 # Flow over longer steps is cheaper, and loses fast objects.
@@ -20,6 +21,7 @@ STILL_CHANGE = 6
 # A region holds the blocks that changed by more than this, which leaves and noise seldom do.
 CLEAR_CHANGE = 12
 MAX_STILL_S = 10.0  # Then the whole picture is detected again, changed or not.
+SURPRISE = 2.0  # The picture changes this many times faster than it did: flow is about to fail.
 
 
 @dataclass
@@ -29,7 +31,8 @@ class Keyframe:
     frame: Frame
     samples: list[Sample]
     times: Array
-    changed: Array | None  # The blocks that differ from the last detection's; None to detect all.
+    changed: Array | None  # The blocks to detect around; None to detect all.
+    stirred: Array | None  # All that differ from the last detection's, unless nearly all do.
     usual_change: float
 
     @property
@@ -37,7 +40,7 @@ class Keyframe:
         return self.changed is not None and not self.changed.any()
 
 
-def _share(changed: Array | None) -> float:
+def share_of(changed: Array | None) -> float:
     """The share of the picture that a region round these blocks covers."""
     if changed is None:
         return 1.0
@@ -47,9 +50,10 @@ def _share(changed: Array | None) -> float:
 class _Shot:
     """Gathers frames, and decides when a keyframe is due and how much of it is detected."""
 
-    def __init__(self, schedule: Schedule, first: ShrunkFrame) -> None:
+    def __init__(self, schedule: Schedule, attention: Attention, first: ShrunkFrame) -> None:
         self.schedule, self.samples, self.times = schedule, [first.sample], [first.frame.seconds]
-        self.latest = self.detected = self.whole = first
+        self.latest = self.looked = self.detected = self.whole = first
+        self.attention = attention
 
     @property
     def has_new_frames(self) -> bool:
@@ -63,52 +67,65 @@ class _Shot:
 
     def is_due(self, following: Frame) -> bool:
         """Whether the latest frame must be a keyframe, as the following one would be too late."""
-        schedule, last = self.schedule, self.samples[0]
+        schedule, attention, last = self.schedule, self.attention, self.samples[0]
         if schedule.every:
             return following.index - last.index > schedule.every
-        since_s = following.seconds - last.seconds - 0.002
-        if since_s <= schedule.gap_s or not schedule.budget:
-            return since_s > schedule.gap_s
-        return since_s > schedule.wait_s(_share(self._changes()))
+        since_s, gap_s = following.seconds - last.seconds - 0.002, schedule.gap_s
+        if not schedule.budget:  # On one beat, so that another frame rate gives the same looks.
+            return last.seconds + since_s > (round(last.seconds / gap_s) + 1) * gap_s
+        if since_s <= gap_s / 2 or (since_s <= gap_s and attention.saved < 1):
+            return False
+        changed, stirred = self._changes()
+        if attention.saved >= 1 and self._is_in_doubt(stirred):
+            return True
+        is_calm = stirred is not None and attention.is_calm(attention.heeded(stirred))
+        wait_s = schedule.wait_s(share := share_of(changed)) * (MAX_STRETCH if is_calm else 1)
+        return since_s > wait_s + max(-attention.saved, 0) / schedule.rate(share)
+
+    def _is_in_doubt(self, stirred: Array | None) -> bool:
+        is_faster = (
+            self.latest.usual_change > SURPRISE * self.looked.usual_change + STILL_CHANGE / 3
+        )
+        return is_faster or (
+            stirred is not None and self.attention.is_sudden(self.attention.heeded(stirred))
+        )
 
     def keyframe(self) -> Keyframe:
         """Makes the latest frame a keyframe."""
         latest, samples = self.latest, self.samples
         if samples[-1] is not latest.sample:
             samples.append(latest.sample)
-        times, changed = np.array(self.times), self._changes()
-        keyframe = Keyframe(latest.frame, samples, times, changed, latest.usual_change)
-        self.samples, self.times = [latest.sample], [latest.frame.seconds]
+        times = np.array(self.times)
+        keyframe = Keyframe(latest.frame, samples, times, *self._changes(), latest.usual_change)
+        self.samples, self.times, self.looked = [latest.sample], [latest.frame.seconds], latest
         self.detected = self.detected if keyframe.unchanged else latest
-        self.whole = latest if changed is None else self.whole
+        self.whole = latest if keyframe.changed is None else self.whole
         return keyframe
 
-    def _changes(self) -> Array | None:
-        since_whole_s = self.latest.frame.seconds - self.whole.frame.seconds
-        if self.schedule.every or since_whole_s >= MAX_STILL_S:
-            return None
+    def _changes(self) -> tuple[Array | None, Array | None]:
         difference = cv2.absdiff(self.latest.thumbnail, self.detected.thumbnail)
-        if not (changed := difference > STILL_CHANGE).any():
-            return changed
-        if not self.schedule.budget:
-            return None
-        clearly = difference > CLEAR_CHANGE
-        changed = clearly if clearly.any() else changed
-        return changed if _share(changed) < MAX_REGION else None
+        faintly, clearly = difference > STILL_CHANGE, difference > CLEAR_CHANGE
+        stirred = None if faintly.mean() > 0.5 else clearly if clearly.any() else faintly
+        since_whole_s = self.latest.frame.seconds - self.whole.frame.seconds
+        if self.schedule.every or since_whole_s >= MAX_STILL_S or stirred is None:
+            return None, stirred
+        changed = self.attention.heeded(stirred)
+        is_part = self.schedule.budget and share_of(changed) < MAX_REGION
+        return changed if is_part or not changed.any() else None, stirred
 
 
 def keyframes(
-    frames: Iterable[Frame], schedule: Schedule, usual_change: float = 0.0
+    frames: Iterable[ShrunkFrame], schedule: Schedule, attention: Attention
 ) -> Iterator[Keyframe]:
     """One at each end of a shot, and in between as the schedule says."""
     shot = None
-    for shrunk in shrunk_frames(frames, usual_change):
+    for shrunk in frames:
         if shot and shot.has_new_frames and (shrunk.opens_shot or shot.is_due(shrunk.frame)):
             yield shot.keyframe()
         if shot and not shrunk.opens_shot:
             shot.add(shrunk)
         else:
-            shot, times = _Shot(schedule, shrunk), np.array([shrunk.frame.seconds])
-            yield Keyframe(shrunk.frame, [shrunk.sample], times, None, shrunk.usual_change)
+            shot, times = _Shot(schedule, attention, shrunk), np.array([shrunk.frame.seconds])
+            yield Keyframe(shrunk.frame, [shrunk.sample], times, None, None, shrunk.usual_change)
     if shot and shot.has_new_frames:
         yield shot.keyframe()

@@ -1,5 +1,6 @@
 """Detects only where the picture changed, and keeps what was found elsewhere."""
 
+import cv2
 import numpy as np
 
 from i2vcli.backends import Detections, Detector
@@ -12,6 +13,8 @@ WHOLE = np.array([0.0, 0.0, 1.0, 1.0])
 MARGIN, MIN_SIDE = 0.04, 0.35
 SAME_IOU = 0.5
 MIN_KNOWN_SCORE = 0.6  # A less sure box does not widen a region.
+# A closer look sees a window of this side at about twice the usual scale.
+CLOSE_FROM_PIXELS, CLOSE_SIDE, CLOSE_PIXELS, CLOSE_LOOKS = 1_500_000, 0.24, 0.28, 2
 
 
 def region_around(changed: Array, boxes: Array | None = None) -> Array:
@@ -25,26 +28,59 @@ def region_around(changed: Array, boxes: Array | None = None) -> Array:
     return np.concatenate([corner, corner + size]).round(6)
 
 
+def blocks_under(boxes: Array, shape: tuple[int, ...], margin: int = 0) -> Array:
+    """Which blocks (H, W) these boxes touch. The margin is in blocks."""
+    blocks, scaled = np.zeros(shape, bool), boxes * box_scale(shape[::-1])
+    corners = np.hstack([np.floor(scaled[:, :2]) - margin, np.ceil(scaled[:, 2:]) + margin])
+    for x1, y1, x2, y2 in corners.clip(0).astype(int):
+        blocks[y1:y2, x1:x2] = True
+    return blocks
+
+
 def detect_changes(
     detector: Detector, frame: Frame, changed: Array | None, known: Detections, schedule: Schedule
-) -> Detections:
-    """`changed` is None to detect everywhere."""
+) -> tuple[Detections, float]:
+    """What is there now, and the pixels that were spent. `changed` is None to detect everywhere."""
     if changed is None:
-        return detector.detect_window(frame, WHOLE, schedule.pixels(1))
+        return detector.detect_window(frame, WHOLE, schedule.pixels(1)), schedule.pixels(1)
     extent = box_scale(frame.size)
     stale = _touched(known.boxes / extent, changed)
     # A person who only waves must be seen whole.
     region = region_around(changed, known.boxes[stale & (known.scores >= MIN_KNOWN_SCORE)] / extent)
-    found = detector.detect_window(frame, region, schedule.pixels(float(areas(region))))
+    found = detector.detect_window(frame, region, pixels := schedule.pixels(float(areas(region))))
     fresh = _touched(found.boxes / extent, changed) | _well_inside(found.boxes / extent, region)
     stale |= _well_inside(known.boxes / extent, region)
     fresh |= (iou(found.boxes[:, None], known.boxes[stale]) > SAME_IOU).any(axis=1)
-    return Detections.joined([found[fresh], known[~stale]])
+    return Detections.joined([found[fresh], known[~stale]]), pixels
 
 
-def _well_inside(boxes: Array, region: Array) -> Array:
+def look_closer(
+    detector: Detector, frame: Frame, unexplained: Array, found: Detections
+) -> tuple[Detections, float]:
+    """In a large picture, small things that moved get a window at a larger scale."""
+    spent, extent, blocks = 0.0, box_scale(frame.size), unexplained.astype(np.float32)
+    reach = (np.array(blocks.shape[::-1]) * (CLOSE_SIDE - 2 * MARGIN)).astype(int).clip(1)
+    for _ in range(CLOSE_LOOKS if np.prod(frame.size) >= CLOSE_FROM_PIXELS else 0):
+        if not blocks.any():
+            break
+        density = cv2.blur(blocks, reach.tolist(), borderType=cv2.BORDER_CONSTANT)
+        middle = np.argwhere(density >= 0.999 * density.max())
+        middle = middle[np.abs(middle - np.median(middle, axis=0)).sum(axis=1).argmin()]
+        corner = ((middle[::-1] + 0.5) / blocks.shape[::-1] - CLOSE_SIDE / 2).clip(
+            0, 1 - CLOSE_SIDE
+        )
+        window = np.r_[corner, corner + CLOSE_SIDE].round(6)
+        close = detector.detect_window(frame, window, CLOSE_PIXELS)
+        is_small = (sides(close.boxes / extent) < CLOSE_SIDE / 2).all(axis=1)
+        is_whole = _well_inside(close.boxes / extent, window, MARGIN / 8)
+        found = Detections.joined([found, close[is_small & is_whole]])
+        blocks[blocks_under(window[None], blocks.shape)], spent = 0, spent + CLOSE_PIXELS
+    return found, spent
+
+
+def _well_inside(boxes: Array, region: Array, margin: float = MARGIN / 2) -> Array:
     """Clear of the region's edges, which may cut an object, unless they are the picture's too."""
-    inner = np.where(region == WHOLE, WHOLE, region + np.array([1, 1, -1, -1]) * MARGIN / 2)
+    inner = np.where(region == WHOLE, WHOLE, region + np.array([1, 1, -1, -1]) * margin)
     return np.asarray(((boxes[:, :2] >= inner[:2]) & (boxes[:, 2:] <= inner[2:])).all(axis=1))
 
 
@@ -53,6 +89,4 @@ def _extent(changed: Array) -> Array:
 
 
 def _touched(boxes: Array, changed: Array) -> Array:
-    blocks = boxes * _extent(changed)
-    blocks = np.hstack([np.floor(blocks[:, :2]), np.ceil(blocks[:, 2:])]).astype(int)
-    return np.array([changed[y1:y2, x1:x2].any() for x1, y1, x2, y2 in blocks], bool)
+    return np.array([(blocks_under(b[None], changed.shape) & changed).any() for b in boxes], bool)

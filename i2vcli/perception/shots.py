@@ -11,7 +11,7 @@ from i2vcli.backends import Sample
 from i2vcli.boxes import Array
 from i2vcli.perception.camera import MIN_BACKGROUND_POINTS, corners
 from i2vcli.video.flow import follow_points
-from i2vcli.video.frame import Frame, size_with_area
+from i2vcli.video.frame import Frame, amplified, gain_for, size_with_area
 
 # Flow runs at this many pixels a side, on average: more follows small objects better, slower.
 FLOW_SIDE = 480
@@ -21,6 +21,7 @@ CUT_CHANGE, CUT_SURPRISE = 10.0, 2.0
 # A cut loses more than this share of corners; a fast pan or a flash keeps more.
 CUT_KEEPS = 0.2
 MIN_PATCH_CORRELATION = 0.8
+GAIN_STEP = 0.3
 
 
 @dataclass
@@ -33,12 +34,14 @@ class ShrunkFrame:
 
 
 def shrunk_frames(frames: Iterable[Frame], usual_change: float) -> Iterator[ShrunkFrame]:
-    scaler, last = VideoReformatter(), None
+    scaler, last, gain = VideoReformatter(), None, 1.0
     for frame in frames:
         width, height = (max(side // BLOCK, 4) for side in size_with_area(frame.size, FLOW_SIDE))
         grey = frame.grey((width * BLOCK, height * BLOCK), scaler)
         thumbnail = cv2.resize(grey, (width, height), interpolation=cv2.INTER_AREA)
-        opens = True
+        # The gain moves in steps, or every block would seem to change with it.
+        gain = gain if abs(np.log((wanted := gain_for(thumbnail)) / gain)) < GAIN_STEP else wanted
+        grey, thumbnail, opens = amplified(grey, gain), amplified(thumbnail, gain), True
         if last is not None and not frame.follows_pause:
             change = cv2.norm(thumbnail, last.thumbnail, cv2.NORM_L1) / thumbnail.size
             suspect = change > max(CUT_CHANGE, CUT_SURPRISE * usual_change)

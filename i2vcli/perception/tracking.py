@@ -8,10 +8,12 @@ import numpy as np
 from i2vcli.backends import Segment, Tracker
 from i2vcli.boxes import Array
 from i2vcli.graph.camera import STILL
-from i2vcli.graph.model import Track, VideoInfo, seen_at
+from i2vcli.graph.model import Parallax, Track, VideoInfo, seen_at
+from i2vcli.perception.attention import Attention
 from i2vcli.perception.camera import camera_motion
 from i2vcli.perception.keyframes import keyframes
 from i2vcli.perception.schedule import Schedule
+from i2vcli.perception.shots import shrunk_frames
 from i2vcli.video.frame import Frame
 
 
@@ -22,12 +24,20 @@ class Tracking:
     tracks: list[Track] = field(default_factory=list)
     shot_starts: list[int] = field(default_factory=list)
     camera: list[Array] = field(default_factory=list)  # Pieces of (frames, 4).
+    parallax: list[Parallax] = field(default_factory=list)
 
     def add(self, segment: Segment, tracker: Tracker) -> None:
-        if segment.opens_shot:
-            self.shot_starts.append(segment.keyframe.index)
-        self.camera.append(segment.camera)
+        self.follow(segment.frames, segment.camera, segment.parallax)
         self.tracks += tracker.update(segment)
+
+    def follow(self, frames: Array, camera: Array, parallax: Array | None) -> None:
+        """Notes the background's motion through a segment."""
+        if len(frames) == 1:
+            self.shot_starts.append(int(frames[0]))
+        self.camera.append(camera)
+        if parallax is not None:
+            span = (int(frames[1]), int(frames[-1]) + 1)
+            self.parallax.append(Parallax(frames=span, drift=parallax.round(1).ravel().tolist()))
 
     def finish(self, tracker: Tracker) -> list[Track]:
         """All the tracks, numbered in the order in which they appear."""
@@ -43,16 +53,17 @@ class Tracking:
         # Rounded as the file is, so that rules give the same on the saved graph.
         camera[slice(*analysed)] = np.hstack([motion[:, :2].round(2), motion[:, 2:].round(5)])
         found = {"analysed": analysed, "cuts": self.shot_starts[1:], "camera": camera}
+        found |= {"parallax": self.parallax}
         return info.model_copy(update=found)
 
 
 def follow_background(frames: Iterable[Frame], given: list[Track]) -> Tracking:
     """The cuts and the camera's motion, for tracks that are given."""
     tracking = Tracking(given)
-    for keyframe in keyframes(frames, Schedule()):
-        samples = keyframe.samples
-        if len(samples) == 1:
-            tracking.shot_starts.append(samples[0].index)
-        _, boxes = seen_at(given, samples[0].index)
-        tracking.camera.append(camera_motion(samples, boxes, keyframe.frame.size)[1])
+    for keyframe in keyframes(shrunk_frames(frames, 0), Schedule(), Attention()):
+        first = keyframe.samples[0].index
+        motion = camera_motion(keyframe.samples, seen_at(given, first)[1], keyframe.frame.size)
+        tracking.follow(
+            np.arange(first, keyframe.frame.index + 1), motion.by_frame, motion.parallax
+        )
     return tracking

@@ -17,7 +17,10 @@ def _about(relation: Relation) -> frozenset[int]:
 def split_implied(
     relations: Sequence[Relation], rules: Sequence[CompiledRule], base: RuleBase
 ) -> tuple[list[Relation], list[Relation]]:
-    """Those to show, and the others. A pair's relation also hides its subject's own actions."""
+    """Those to show, and the others.
+
+    A pair's relation and an action of one of them can hide each other.
+    """
     hiders: dict[object, list[Relation]] = defaultdict(list)
     for relation, entry in zip(relations, rules, strict=True):
         both = _about(relation)
@@ -30,7 +33,14 @@ def split_implied(
     for relation in relations:
         (start, end), covered = relation.frames, 0
         reached = start
-        rivals = hiders.get((_about(relation), relation.predicate, relation.zone), ())
+        about = [_about(relation)]
+        about += [frozenset([id]) for id in about[0]] * (relation.object is not None)
+        rivals = [
+            rival
+            for whom in about
+            for rival in hiders.get((whom, relation.predicate, relation.zone), ())
+            if whom == about[0] or rival.object is None
+        ]
         for first, last in sorted(rival.frames for rival in rivals):
             covered += max(min(last, end) - max(first, reached), 0)
             reached = max(reached, last)

@@ -16,10 +16,11 @@ class Preset(NamedTuple):
     budget: float | None  # Pictures of that size that a slow detector may see in a second.
     views_per_s: float = 1.25  # For the image-text model.
     pixels: bool = True
+    generous: bool = True  # Whether a short clip is freed of the budget.
 
 
 PRESETS = {
-    "fast": Preset(512, 1.0, 0.3, pixels=False),
+    "fast": Preset(512, 1.0, 0.3, pixels=False, generous=False),
     "balanced": Preset(640, 0.5, 0.6),
     "accurate": Preset(640, 0.5, None, views_per_s=3.0),
 }
@@ -35,7 +36,9 @@ class InferSettings(RunSettings):
     detector_options: dict[str, object] = {}
     tracker: str = "flow"
     tracker_options: dict[str, object] = {}
-    appearance: str = Field("colour", description="The embedder by which objects are known again.")
+    appearance: str = Field(
+        "appearance", description="The embedder by which objects are known again."
+    )
     pixels: bool | None = Field(None, description="Default: as the preset says.")
     embedder: str | None = Field(None, description="The image-text model.")
     embedder_options: dict[str, object] = {}

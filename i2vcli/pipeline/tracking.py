@@ -28,6 +28,7 @@ def build_tracking(
     settings: InferSettings,
     odds: float = 1.0,
     classes: Sequence[int] | None = None,
+    length_s: float = math.inf,
 ) -> tuple[DetectorRunner, Tracker]:
     """For one video. `tracker_options` holds the schedule's keys as well as the tracker's own."""
     preset = PRESETS[settings.preset]
@@ -38,14 +39,21 @@ def build_tracking(
     values["budget"] = None if exact else preset.budget
     values |= {key: options.pop(key) for key in Schedule.model_fields if key in options}
     embedder = registry.create(Embedder, settings.appearance)
-    runner = DetectorRunner(detector, embedder, checked(Schedule, values), odds, classes)
+    schedule = checked(Schedule, values)
+    if values["budget"] == preset.budget and preset.generous:
+        schedule = schedule.for_length(length_s)
+    runner = DetectorRunner(detector, embedder, schedule, odds, classes)
     return runner, registry.create(Tracker, settings.tracker, options)
+
+
+def _length_s(video: Video, settings: InferSettings) -> float:
+    return min(settings.end or math.inf, video.stated_s) - settings.start
 
 
 def _with_progress(
     video: Video, frames: Iterable[Frame], settings: InferSettings
 ) -> Iterator[Frame]:
-    length_s = min(settings.end or math.inf, video.stated_s) - settings.start
+    length_s = _length_s(video, settings)
     with progress(video.path.name, length_s if length_s > 0 else None) as done:
         for frame in frames:
             done(frame.seconds - settings.start)
@@ -66,7 +74,7 @@ def _described(video: Video, tracking: Tracking) -> VideoInfo:
 def track_video(
     video: Video, detector: Detector, settings: InferSettings, fingerprint: str
 ) -> tuple[VideoInfo, list[Track]]:
-    runner, tracker = build_tracking(detector, settings)
+    runner, tracker = build_tracking(detector, settings, length_s=_length_s(video, settings))
     file, tracking, end_s = CheckpointFile(fingerprint), Tracking(), settings.end or math.inf
     resumed = file.load()
     frames = video.frames(resumed.seconds if resumed else settings.start, end_s)
@@ -74,12 +82,13 @@ def track_video(
         log.info(f"{video.path}: going on from {resumed.seconds:.1f} s.")
         tracker.restore(resumed.tracker)
         tracking, video.damaged = resumed.tracking(), resumed.damaged
+        runner.attention = resumed.attention
     usual_change = resumed.usual_change if resumed else 0.0
     parts = segments(_with_progress(video, frames, settings), runner, usual_change)
     # A resumed run opens on a keyframe that the tracker already has.
     for segment, keyframe in islice(parts, 1 if resumed else 0, None):
         tracking.add(segment, tracker)
-        file.save_if_due(keyframe, tracking, tracker, damaged=video.damaged)
+        file.save_if_due(keyframe, tracking, tracker, runner.attention, damaged=video.damaged)
     file.remove()
     return _described(video, tracking), tracking.finish(tracker)
 

@@ -68,7 +68,11 @@ def rules_of(action: Action, labels: Collection[str] | None) -> Iterator[Rule]:
 
     subjects = [action.who, SCENE] if action.who == "person" else [action.who]
     yield rule(
-        action.name, DOES, name=f"{action.who} {action.name}", subject=subjects, hides=plainer
+        action.name,
+        DOES,
+        name=f"{action.who} {action.name}",
+        subject=subjects,
+        hides=[*plainer, "next to"],
     )
     if action.thing and (
         action.thing == EACH_OTHER or labels is None or own_label(action.thing) in labels

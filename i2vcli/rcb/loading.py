@@ -282,7 +282,7 @@ class _Loader:
             rule, leaves = entry.rule, [leaf for _, leaf in entry.rule.leaves()]
             entry.on_pairs = bool(rule.object or rule.symmetric or rule.inverse)
             entry.on_pairs |= any(map(base.needs_pair, leaves))
-            entry.zoned = any(base.is_zoned(leaf.role_and_name[1]) for leaf in leaves)
+            entry.zoned = any(base.is_zoned(one.role_and_name[1]) for one in leaves if not one.zone)
             entry.swaps = any(part.swaps for part in (*rule.sequence, *rule.while_))
             for name in {leaf.role_and_name[1] for leaf in leaves if not leaf.measure}:
                 if base.provided(name):
@@ -307,6 +307,10 @@ class _Loader:
                 unknown(place, "fact", name, prefixed if "." in name else facts)
             elif role and base.is_about_pairs(name, bool(leaf.measure)):
                 self.fault(entry.where(place), f'"{name}" is about a pair. Drop "{role}.".')
+            elif leaf.zone and leaf.zone not in self.zone_names:
+                unknown(place, "zone", leaf.zone, self.zone_names)
+            elif leaf.zone and not base.is_zoned(name):
+                self.fault(entry.where(place), f'"{name}" is not about a zone. Use "in zone".')
         for index, name in enumerate(rule.hides):
             if name not in facts and not entry.shipped:
                 unknown(("hides", index), "predicate", name, facts)

@@ -142,10 +142,11 @@ class Matcher:
         return scores if condition.weight == 1 else scores * np.float32(condition.weight)
 
     def _plain_scores(self, condition: Condition, zone: str | None) -> Array:
+        zone = condition.zone or zone
         if condition.fact:
             return self.fact(condition.fact, zone)
         if condition.anyone:
-            scores = self._solo.with_anyone(condition.anyone, zone)
+            scores = self._solo.with_anyone(condition.anyone, zone, condition.label)
             return scores if self.pairs is None else scores[self.pairs.subject]
         if condition.measure:
             values = self.facts.measure(condition.measure)
@@ -178,11 +179,14 @@ class Matcher:
             self._inferred_scores[key] = scores.astype(np.float32, copy=False)
         return self._inferred_scores[key]
 
-    def with_anyone(self, name: str, zone: str | None) -> Array:
-        if (key := ("anyone", name, zone)) not in self._inferred_scores:
-            self._inferred_scores[key] = best = self._nothing()
-            for pairs in pair_batches(self.objects):
-                np.maximum.at(best, pairs.subject, self.for_pairs(pairs).fact(name, zone))
+    def with_anyone(self, name: str, zone: str | None, labels: list[str] | None) -> Array:
+        if (key := (f"anyone {labels}", name, zone)) not in self._inferred_scores:
+            self._inferred_scores[key], fits = self._nothing(), self._rows.fits(labels)
+            rules = self.base.rules_for(name)
+            is_possible = not rules or any(map(self._rows.has_any, rules))
+            for pairs in pair_batches(self.objects) if is_possible and fits.any() else ():
+                scores = self.for_pairs(pairs).fact(name, zone) * fits[pairs.object_rows][pairs.row]
+                np.maximum.at(self._inferred_scores[key], pairs.subject, scores)
         return self._inferred_scores[key]
 
     def _inferred(self, entry: CompiledRule, zone: str | None) -> Array:

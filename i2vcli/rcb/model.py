@@ -34,6 +34,8 @@ class Condition(Strict):
     product: OneOrMore["Condition"] | None = Field(None, min_length=1)
     measure: Name | None = None
     anyone: Name | None = Field(None, description="A pair's fact, with whichever object fits best.")
+    label: OneOrMore[Name] | None = Field(None, description="Which objects `anyone` means.")
+    zone: Name | None = Field(None, description="The zone that this fact is about.")
     looks: Phrase | None = Field(None, description="What a picture of it would be captioned.")
     rather_than: OneOrMore[Phrase] | None = Field(None, description="Captions that say otherwise.")
     of: Annotated[Literal["subject", "object"], Lowered] | None = Field(
@@ -63,6 +65,8 @@ class Condition(Strict):
             raise ValueError('"rather than" and "of" go with "looks"')
         if sum(getattr(self, form) is not None for form in _FORMS) != 1:
             raise ValueError("a condition takes just one of fact, all, any, not, product, measure")
+        if (self.label and not self.anyone) or (self.zone and not (self.fact or self.anyone)):
+            raise ValueError('"label" goes with "anyone", and "zone" with a fact')
         if (self.measure is None) != (self.over is None and self.under is None):
             raise ValueError('"measure" goes with "over" or "under"')
         if self.over is not None and self.under is not None and self.over >= self.under:
@@ -96,12 +100,13 @@ class Condition(Strict):
             limits = " and ".join(f"{word} {at:g}" for word, at in bounds if at is not None)
             text = f"{self.measure} {limits}"
         elif self.anyone:
-            text = f"{self.anyone} anyone"
+            text = f"{self.anyone} any{' ' + ' or '.join(self.label) if self.label else 'one'}"
         elif parts := self.all or self.any or self.product:
             joint = " and " if self.all else " or " if self.any else " × "
             text = joint.join(part._bracketed() for part in parts)
         else:
             text = f"not {self.not_._bracketed()}" if self.not_ else self.fact or f"{self.score:g}"
+        text += f" {self.zone}" if self.zone else ""
         return f"{text}, swapped" if self.swap else text
 
     def _bracketed(self) -> str:

@@ -19,10 +19,13 @@ class RowFilter:
         self._known: dict[tuple[str, ...], Array] = {}
 
     def for_rule(self, entry: CompiledRule, pairs: Pairs | None) -> Array:
-        subjects = self._fits(entry.rule.subject)
+        subjects = self.fits(entry.rule.subject)
         if pairs is None:
             return subjects
-        return subjects[pairs.subject_rows] & self._fits(entry.rule.object)[pairs.object_rows]
+        return subjects[pairs.subject_rows] & self.fits(entry.rule.object)[pairs.object_rows]
+
+    def has_any(self, entry: CompiledRule) -> bool:
+        return bool(self.fits(entry.rule.subject).any() and self.fits(entry.rule.object).any())
 
     def for_fact(self, fact: str, pairs: Pairs | None) -> Array:
         """The rows on which some rule could use this fact."""
@@ -35,10 +38,10 @@ class RowFilter:
             if self._is_either(fact) and not self._asks(entry, fact, of_pair=pairs is not None):
                 continue
             if pairs is None:
-                wanted |= self._fits(entry.rule.subject)
-                wanted |= entry.on_pairs and self._fits(entry.rule.object)
+                wanted |= self.fits(entry.rule.subject)
+                wanted |= entry.on_pairs and self.fits(entry.rule.object)
             elif not entry.on_pairs:
-                wanted |= self._fits(entry.rule.subject)[pairs.subject_rows]
+                wanted |= self.fits(entry.rule.subject)[pairs.subject_rows]
             else:
                 rows = self.for_rule(entry, pairs)
                 wanted |= rows | (entry.swaps and np.roll(rows, len(rows) // 2))
@@ -52,7 +55,7 @@ class RowFilter:
         uses = (leaf.role_and_name for _, leaf in entry.rule.leaves())
         return any(name == fact and (entry.on_pairs and not role) == of_pair for role, name in uses)
 
-    def _fits(self, names: list[str] | None) -> Array:
+    def fits(self, names: list[str] | None) -> Array:
         if (key := tuple(names or ())) not in self._known:
             fits = np.array([self._base.accepts(names, *label) for label in self._labels], bool)
             self._known[key] = fits[self._label_of_row]

@@ -17,7 +17,7 @@ def rule_schema() -> dict[str, object]:
         fields = parts[name]["properties"]
         for key in fields.keys() & {"sequence", "while", "all", "any", "product"}:
             fields[key] = condition | {"description": fields[key].get("description", key)}
-        for key in fields.keys() & {"subject", "object", "aliases", "hides"}:
+        for key in fields.keys() & {"subject", "object", "aliases", "hides", "label"}:
             fields[key] = _WORDS
     for name in ("Condition", "AttributeSpec"):
         fields = parts[name]["properties"]

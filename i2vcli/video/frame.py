@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
@@ -17,6 +17,7 @@ Size = tuple[int, int]  # Width, height.
 # FFmpeg's numbers for colour matrices. Its scaler refuses the others, so the nearest stands in.
 _UNSPECIFIED, _BT2020 = 2, 9
 _CONVERTIBLE = frozenset({0, 1, _UNSPECIFIED, 4, 5, 6, 7, _BT2020})
+DIM, MAX_GAIN = 110, 12  # A picture whose brightest grey level is lower than DIM gets a gain.
 
 
 def size_with_area(size: Size, side: float) -> Size:
@@ -29,6 +30,17 @@ def size_with_short_side(size: Size, side: int) -> Size:
     """The same shape, though no longer than twice this side, and never under 32 pixels."""
     scale = min(side / min(size), 2 * side / max(size))
     return max(round(size[0] * scale), 32), max(round(size[1] * scale), 32)
+
+
+def gain_for(thumbnail: Array) -> float:
+    brightest = np.partition(thumbnail, rank := thumbnail.size * 99 // 100, axis=None)[rank]
+    return float(np.clip((DIM / max(brightest, 1)) ** 1.25, 1, MAX_GAIN))
+
+
+def amplified(pixels: Array, gain: float) -> Array:
+    import cv2
+
+    return pixels if gain == 1 else cv2.convertScaleAbs(pixels, alpha=gain)
 
 
 @dataclass(frozen=True)
@@ -64,6 +76,7 @@ class Frame:
     picture: VideoFrame
     orientation: Orientation
     follows_pause: bool = False  # The recording stood still before it.
+    gain: float = 1.0
 
     def __post_init__(self) -> None:
         if self.picture.colorspace not in _CONVERTIBLE:
@@ -76,6 +89,13 @@ class Frame:
 
         picture = VideoFrame.from_ndarray(np.ascontiguousarray(pixels), "rgb24")
         return cls(0, 0.0, (picture.width, picture.height), picture, Orientation())
+
+    def brightened(self) -> Self:
+        """Itself, unless it is dark. Models of daylight pictures see little in a dark one."""
+        from av.video.reformatter import VideoReformatter
+
+        gain = gain_for(self.grey((64, 48), VideoReformatter()))
+        return replace(self, gain=gain * self.gain) if gain > 1 else self
 
     def rgb(self, size: Size | None = None) -> Array:
         """(height, width, 3) bytes."""
@@ -90,4 +110,4 @@ class Frame:
     def _pixels(self, layout: str, size: Size, scaler: VideoReformatter) -> Array:
         width, height = size[::-1] if self.orientation.transposed else size
         scaled = scaler.reformat(self.picture, width, height, layout, threads=1)
-        return self.orientation.apply(scaled.to_ndarray())
+        return amplified(self.orientation.apply(scaled.to_ndarray()), self.gain)

@@ -16,6 +16,7 @@ GRAPHS = Path(__file__).with_name("graphs")
 WEIGHTS = "model.safetensors"
 # The models whose graphs ship with i2v, with the revision whose weights fit each.
 DETR, SIGLIP = "facebook/detr-resnet-50", "google/siglip-base-patch16-224"
+RESNET = "timm/resnet18.a1_in1k"  # Its first stages are small enough to ship whole.
 PINNED = {
     DETR: "1d5f47bd3bdd2c4bbfa585418ffe6da5028b4c0b",
     SIGLIP: "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed",

@@ -43,7 +43,7 @@ def to_onnx(
             _with_plain_batch_norms(module),
             tuple(examples.values()),
             input_names=list(examples),
-            dynamic_shapes=shapes if free else None,
+            dynamic_shapes=shapes if free or lists else None,
             dynamo=True,
             optimize=False,
             verbose=False,

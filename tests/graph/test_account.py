@@ -61,9 +61,9 @@ def test_the_main_event_is_an_action_of_something_large(graph):
 @pytest.mark.parametrize(
     ("pattern", "expected"),
     [
-        ("bird", [(3, "appear")]),
-        ("animal", [(3, "appear")]),
-        ("blue car", [(4, "appear")]),
+        ("bird", [(3, "in view")]),
+        ("animal", [(3, "in view")]),
+        ("blue car", [(4, "in view")]),
         ("red car", []),
         ("person * ball", [(1, "juggle")]),
         ("creature juggles plaything", [(1, "juggle")]),

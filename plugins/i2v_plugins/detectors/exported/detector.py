@@ -48,6 +48,8 @@ class DetectorOptions(Options):
 class ExportedDetector(Detector):
     """A subclass says where its network comes from. `network` is one that is already loaded."""
 
+    knows_only_daylight = False
+
     def __init__(
         self, options: DetectorOptions, name: str, network: "Network | None" = None
     ) -> None:
@@ -84,7 +86,7 @@ class ExportedDetector(Detector):
 
     def detect_batch(self, frames: Sequence[Frame]) -> list[Detections]:
         """The frames are of one size."""
-        size = frames[0].size
+        size, frames = frames[0].size, list(map(self._lit, frames))
         wanted = self.card.input_size(size, self.settings.size)
         if self.card.padding is None:
             pixels = np.stack([frame.rgb(wanted) for frame in frames])
@@ -99,10 +101,13 @@ class ExportedDetector(Detector):
         side = self.settings.size * (pixels / float(areas(window))) ** 0.5
         scaled = self.card.input_size(frame.size, round(side))
         x1, y1, x2, y2 = corners = (window * box_scale(scaled)).round().astype(int)
-        part = np.ascontiguousarray(frame.rgb(scaled)[None, y1:y2, x1:x2])
+        part = np.ascontiguousarray(self._lit(frame).rgb(scaled)[None, y1:y2, x1:x2])
         return self._detect(part, frame.size, corners / box_scale(scaled) * box_scale(frame.size))[
             0
         ]
+
+    def _lit(self, frame: Frame) -> Frame:
+        return frame.brightened() if self.knows_only_daylight else frame
 
     def _detect(self, pixels: Array, size: Size, shown: ArrayLike) -> list[Detections]:
         """`pixels` (B, H, W, 3) show the box `shown` of frames of this size."""

@@ -18,6 +18,7 @@ class HuggingFaceDetector(ExportedDetector):
     """A transformers detection model, by its hub name or from a folder."""
 
     files: tuple[str, ...] = ("config.json", "preprocessor_config.json", "model*.safetensors*")
+    knows_only_daylight = True
     claims_last = True  # Every owner/model could be a hub name.
 
     class Options(DetectorOptions):

@@ -72,7 +72,7 @@ class HuggingFaceEmbedder(ImageTextEmbedder):
     def embed(self, frame: Frame, boxes: Array) -> Array:
         import cv2
 
-        (session, card), pixels = self._picture_tower, frame.rgb()
+        (session, card), pixels = self._picture_tower, frame.brightened().rgb()
         vectors = []
         for x1, y1, x2, y2 in boxes.round().astype(int).clip(0).tolist():
             x1, y1 = min(x1, frame.size[0] - 1), min(y1, frame.size[1] - 1)

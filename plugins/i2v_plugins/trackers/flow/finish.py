@@ -1,106 +1,146 @@
-"""From linked tracklets to the graph's objects: a box for each frame, and no object twice."""
+"""From chains to the graph's objects: a box for each frame, and no object twice."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
-from i2v_plugins.trackers.flow.tracklets import Piece, Tracklet
+from i2v_plugins.trackers.flow.ends import cut_sides
+from i2v_plugins.trackers.flow.history import History
+from i2v_plugins.trackers.flow.sightings import Chain, Piece, Sighting
 from i2vcli.backends import (
     EVEN_SCORE,
     Array,
     CameraPath,
     Size,
     Track,
+    centres,
     clipped,
     covered,
     interpolated,
     iou,
     moved,
+    sides,
 )
 
 # The mean of a track's best three scores must reach this; fewer detections must be surer.
 MIN_SCORE_BY_DETECTIONS = (0.98, 0.93, 0.9)
 # With keyframes this far apart around it, a second in view gives an object just one detection.
 SPARSE_S, MIN_SPARSE_SCORE = 1.2, 0.96
+# What never moves must be found this many times in a row, on average. A false find comes and goes.
+MIN_STILL_RUN = 6
 # Across a longer gap the object counts as hidden, since a straight line would be a guess.
-MAX_FILLED_GAP_S = 2.1
+MAX_FILLED_GAP_S = 3.1
 # Two tracks that overlap this much, on average, are one object.
 DUPLICATE_IOU, DUPLICATE_COVER = 0.6, 0.85
 MIN_IN_VIEW = 0.3
+SIZE_REACH_S, SIZE_NEIGHBOURS = 1.0, 4  # A longer reach steadies boxes, and blurs a fall.
+FLOW_AGREES = 0.4  # The IoU of flow's two paths. Below it, a straight line is the better guess.
 
 
-def finish(
-    tracklets: list[Tracklet], labels: Sequence[str], times: Array, camera: CameraPath, size: Size
-) -> list[Track]:
-    tracks = []
-    for tracklet in sorted(tracklets, key=lambda tracklet: -sum(tracklet.scores)):
-        sure = np.mean(sorted(tracklet.scores)[-3:]) >= _least_score(tracklet, times)
-        if sure and np.mean(tracklet.scores) >= EVEN_SCORE:
-            frames, boxes = _every_frame(tracklet, times, camera, size)
-            score = round(float(np.mean(tracklet.scores)), 3)
-            label = labels[tracklet.label]
-            tracks.append(Track.from_frames(frames, boxes, id=0, label=label, score=score))
-    return _without_duplicates(tracks)
+def track_of(chain: Chain, labels: Sequence[str], history: History) -> Track | None:
+    """None if it is too doubtful."""
+    sightings, size = chain.sightings, history.size
+    first, end = int(sightings[0].before.frames[0]), int(sightings[-1].after.frames[-1]) + 1
+    times, camera = history.stretch(first, end)
+    scores = [one.score for one in sightings if not one.repeated] or [sightings[0].score]
+    missed_s = sightings[0].seconds - times[0] + times[-1] - sightings[-1].seconds
+    least = MIN_SCORE_BY_DETECTIONS[min(len(scores), 3) - 1 if missed_s else -1]
+    least = MIN_SPARSE_SCORE if len(scores) == 1 and missed_s > SPARSE_S else least
+    if np.mean(sorted(scores)[-3:]) < least or np.mean(scores) < EVEN_SCORE or _flickers(sightings):
+        return None
+    boxes = clipped(_every_frame(sightings, first, times, camera, size), *size).round(1)
+    if not (shown := np.flatnonzero((boxes[:, 2:] > boxes[:, :2]).all(axis=1))).size:
+        return None
+    about = {"id": 0, "label": labels[chain.label], "score": round(np.mean(scores), 3)}
+    return Track.from_frames(first + shown, boxes[shown], **about)
 
 
-def _least_score(tracklet: Tracklet, times: Array) -> float:
-    missed_at = np.concatenate([tracklet.lead_in.frames, tracklet.lead_out.frames])
-    if not len(missed_at):  # As in a still, or a very short shot: it was found in every keyframe.
-        return MIN_SCORE_BY_DETECTIONS[-1]
-    if len(tracklet.scores) == 1 and np.ptp(times[missed_at]) > SPARSE_S:
-        return MIN_SPARSE_SCORE
-    return MIN_SCORE_BY_DETECTIONS[min(len(tracklet.scores), 3) - 1]
+def _flickers(sightings: list[Sighting]) -> bool:
+    boxes = np.array([one.box for one in sightings])
+    is_still = (np.ptp(centres(boxes), axis=0) < sides(boxes).mean(axis=0)).all()
+    runs = 1 + sum(b.look > a.look + 1 and not b.repeated for a, b in pairwise(sightings))
+    is_sure = np.median([one.score for one in sightings]) > MIN_SCORE_BY_DETECTIONS[0]
+    return bool(is_still and not is_sure and runs > 2 and len(boxes) / runs < MIN_STILL_RUN)
 
 
-def _near_half(lead: Piece, frame: int, size: Size) -> Piece:
-    """The object came or went somewhere between two keyframes: halfway, or at the edge."""
-    distance = np.abs(lead.frames - frame)
-    in_view = covered(lead.boxes, np.array([0, 0, *size])) >= MIN_IN_VIEW
-    kept = in_view & (distance <= distance.max(initial=0) / 2)
-    return Piece(lead.frames[kept], lead.boxes[kept])
+def _steadied(sightings: list[Sighting], size: Size) -> Array:
+    """Their boxes, with sides that change slowly. One whose feet are hidden gets its whole size."""
+    boxes = np.array([one.box for one in sightings])
+    seconds, trust = np.array([(one.seconds, one.visible * one.score**4) for one in sightings]).T
+    near = np.arange(len(boxes))[:, None] + np.arange(-SIZE_NEIGHBOURS, SIZE_NEIGHBOURS + 1)
+    is_real, near = (near >= 0) & (near < len(boxes)), near.clip(0, len(boxes) - 1)
+    elapsed_s, is_cut = (seconds[near] - seconds[:, None])[..., None], cut_sides(boxes, size)
+    weights = np.exp(-0.5 * (elapsed_s / SIZE_REACH_S) ** 2) * (trust[near] * is_real)[..., None]
+    weights = weights * ~is_cut[near] + 1e-9
+
+    def mean(values: Array) -> Array:
+        return (weights * values).sum(axis=1, keepdims=True) / weights.sum(axis=1, keepdims=True)
+
+    logs, centred_s = np.log(sides(boxes))[near], elapsed_s - mean(elapsed_s)
+    growth = mean(centred_s * logs) / (mean(centred_s**2) + 0.02)
+    steady = np.where(is_cut, sides(boxes), np.exp(mean(logs) - growth * mean(elapsed_s))[:, 0])
+    left = centres(boxes)[:, 0] - steady[:, 0] / 2
+    corners = np.c_[left, boxes[:, 1]]
+    return np.hstack([corners, corners + steady])
 
 
 def _every_frame(
-    tracklet: Tracklet, times: Array, camera: CameraPath, size: Size
-) -> tuple[Array, Array]:
-    path = tracklet.path()
-    lead_in = _near_half(tracklet.lead_in, path.frames[0], size)
-    lead_out = _near_half(tracklet.lead_out, path.frames[-1], size)
-    known = np.concatenate([lead_in.frames, path.frames, lead_out.frames])
-    known_boxes = np.concatenate([lead_in.boxes, path.boxes, lead_out.boxes])
-    frames = np.arange(known[0], known[-1] + 1)
-    boxes = interpolated(times[frames], times[known], known_boxes)
-    for gap in np.flatnonzero((np.diff(times[known]) > 0.25) & (np.diff(known) > 1)):
-        start, end = known[gap], known[gap + 1] + 1
-        if times[end - 1] - times[start] > MAX_FILLED_GAP_S:
-            boxes[start + 1 - known[0] : end - 1 - known[0]] = np.nan
-            continue
-        rotation, translation = camera.poses(
-            start, end
-        )  # Straight on the ground, if that is the shorter way.
-        ends = moved(
-            known_boxes[gap : gap + 2], 1 / rotation[[0, -1]], (-translation / rotation)[[0, -1]]
-        )
-        if np.ptp(ends, axis=0).sum() < np.ptp(known_boxes[gap : gap + 2], axis=0).sum():
-            line = interpolated(times[start:end], times[[start, end - 1]], ends)
-            boxes[start - known[0] : end - known[0]] = moved(line, rotation, translation)
-    boxes = clipped(boxes, *size).round(1)
-    shown = (boxes[:, 2:] > boxes[:, :2]).all(axis=1)
-    return frames[shown], boxes[shown]
+    sightings: list[Sighting], first: int, times: Array, camera: CameraPath, size: Size
+) -> Array:
+    """(len(times), 4), with NaN where it is hidden or not there."""
+    boxes, steady = np.full((len(times), 4), np.nan), _steadied(sightings, size)
+
+    def along(piece: Piece, index: int) -> tuple[Array, Array]:
+        frames = np.arange(piece.frames[0], piece.frames[-1] + 1) - first
+        path = piece.boxes + steady[index] - sightings[index].box
+        return frames, interpolated(times[frames], times[piece.frames - first], path)
+
+    # It came or went somewhere between two keyframes: halfway, or at the edge.
+    for index, piece in ((0, sightings[0].before), (-1, sightings[-1].after)):
+        frames, path = along(piece, index)
+        distance = np.abs(frames + first - sightings[index].frame)
+        in_view = covered(path, np.array([0, 0, *size])) >= MIN_IN_VIEW
+        kept = (in_view & (distance <= distance.max() / 2)) | (distance == 0)
+        boxes[frames[kept]] = path[kept]
+    for index, (one, other) in enumerate(pairwise(sightings)):
+        start, end = one.frame - first, other.frame - first + 1
+        ends, is_adjacent = steady[index : index + 2], other.look == one.look + 1
+        if is_adjacent and iou(one.after.boxes, other.before.boxes).mean() > FLOW_AGREES:
+            # Each path is exact at its own keyframe and drifts from there.
+            share = np.linspace(0, 1, end - start)[:, None]
+            onward, back = along(one.after, index)[1], along(other.before, index + 1)[1]
+            boxes[start:end] = onward * (1 - share) + back * share
+        elif is_adjacent or other.repeated or other.seconds - one.seconds <= MAX_FILLED_GAP_S:
+            boxes[start:end] = _straight(ends, times[start:end], *camera.poses(start, end))
+        else:
+            boxes[[start, end - 1]] = ends
+    return boxes
 
 
-def _without_duplicates(strongest_first: list[Track]) -> list[Track]:
-    spans = np.array([track.frames for track in strongest_first]).reshape(-1, 2)
-    kept = np.ones(len(spans), bool)
-    for index, track in enumerate(strongest_first):
-        start, end = track.frames
-        shared = np.minimum(spans[:index, 1], end) - np.maximum(spans[:index, 0], start)
-        for stronger in np.flatnonzero(kept[:index] & (shared > (end - start) / 2)):
-            other = strongest_first[stronger]
-            mine, theirs = track.boxes[track.visible], other.boxes_in(start, end)[track.visible]
-            same = np.nan_to_num(iou(mine, theirs)).mean() > DUPLICATE_IOU
-            part = np.nan_to_num(covered(mine, theirs)).mean() > DUPLICATE_COVER
-            if (same or part) and track.label == other.label:
-                kept[index] = False
-                break
-    return [track for track, keep in zip(strongest_first, kept, strict=True) if keep]
+def _straight(ends: Array, times: Array, rotation: Array, translation: Array) -> Array:
+    """A line between two boxes: on the ground or in the picture, whichever way is shorter."""
+    on_ground = moved(ends, 1 / rotation[[0, -1]], (-translation / rotation)[[0, -1]])
+    if np.ptp(on_ground, axis=0).sum() < np.ptp(ends, axis=0).sum():
+        return moved(interpolated(times, times[[0, -1]], on_ground), rotation, translation)
+    return interpolated(times, times[[0, -1]], ends)
+
+
+def is_duplicate(chain: Chain, stronger: Chain) -> bool:
+    first, last, theirs = chain.sightings[0].frame, chain.sightings[-1].frame, stronger.sightings
+    shared = min(last, theirs[-1].frame) - max(first, theirs[0].frame)
+    if shared < (last - first) / 2 or chain.weight > stronger.weight:
+        return False
+    low, high = (bisect_left(theirs, at, key=lambda one: one.frame) for at in (first, last))
+    near = theirs[max(low - 1, 0) : high + 1]
+    frames, boxes = zip(*((one.frame, one.box) for one in near), strict=True)
+    mine = np.array([one.box for one in chain.sightings])
+    other = interpolated(
+        np.array([one.frame for one in chain.sightings]), np.array(frames), np.array(boxes)
+    )
+    is_part = chain.label == stronger.label and covered(mine, other).mean() > DUPLICATE_COVER
+    is_same = iou(mine, other).mean() > (
+        DUPLICATE_IOU if chain.label == stronger.label else DUPLICATE_COVER
+    )
+    return bool(is_part or is_same)

@@ -1,25 +1,31 @@
-"""The default tracker: flow joins detections into tracklets, and linking joins those."""
+"""The default tracker. It links sightings within a window of time that moves along."""
 
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from i2v_plugins.trackers.flow.finish import finish
-from i2v_plugins.trackers.flow.linking import link
-from i2v_plugins.trackers.flow.tracklets import TrackletBuilder
-from i2vcli.backends import Array, CameraPath, Options, Segment, Track, Tracker, pack, unpack
+from i2v_plugins.trackers.flow.cues import Evidence, path_overlaps
+from i2v_plugins.trackers.flow.finish import is_duplicate, track_of
+from i2v_plugins.trackers.flow.history import History
+from i2v_plugins.trackers.flow.linking import MAX_GAP_S, Linker
+from i2v_plugins.trackers.flow.sightings import Chain, carry_on, joined, sighted, thinned
+from i2vcli.backends import Options, Segment, Track, Tracker, best_pairs, pack, unpack
+
+HINDSIGHT_S = 4.0  # A link is settled once this much of what follows has been seen.
+SETTLE_EVERY_S = 8.0
+# Keyframes that are closer than this join by flow alone, within each stretch of STEP_S.
+CLOSE_S, STEP_S, CLOSE_OVERLAP = 0.2, 0.5, 0.5
+MOST_PARKED = 50  # So many hidden objects that stood still are waited for, however long.
 
 
 @dataclass
 class _Shot:
-    """Frames count from the start of the shot, here and in its tracklets."""
-
-    first_frame: int
-    size: tuple[int, int]
     labels: list[str]
-    times: list[float] = field(default_factory=list)
-    camera: list[Array] = field(default_factory=list)
-    builder: TrackletBuilder = field(default_factory=TrackletBuilder)
+    history: History
+    settled_s: float
+    window_start: int
+    settled: list[Chain] = field(default_factory=list)  # They may yet go on.
+    recent: list[Chain] = field(default_factory=list)  # Short ones, in order of time.
 
 
 class FlowTracker(Tracker):
@@ -29,27 +35,70 @@ class FlowTracker(Tracker):
         self.shot: _Shot | None = None
 
     def update(self, segment: Segment) -> list[Track]:
-        ended = self.finish() if segment.opens_shot else []
+        ended, frame = self.finish() if segment.opens_shot else [], segment.keyframe
         if self.shot is None:
-            self.shot = _Shot(segment.keyframe.index, segment.keyframe.size, list(segment.labels))
-        self.shot.times += segment.times[-len(segment.camera) :].tolist()
-        self.shot.camera.append(segment.camera)
-        self.shot.builder.add(segment, self.shot.first_frame)
+            self.shot = _Shot(list(segment.labels), History(frame.size), frame.seconds, frame.index)
+        shot, history = self.shot, self.shot.history
+        latest = [chain for chain in shot.recent if chain.sightings[-1].look == history.looks - 1]
+        new = sighted(segment, history.looks)
+        carry_on([chain.sightings[-1] for chain in latest], segment)
+        start_s, end_s = segment.times[[0, -1]]
+        if latest and new and end_s - start_s < CLOSE_S and start_s // STEP_S == end_s // STEP_S:
+            new = _left_after_joining(latest, new, frame.size)
+        shot.recent += new
+        history.add(segment)
+        if frame.seconds - shot.settled_s >= HINDSIGHT_S + SETTLE_EVERY_S:
+            ended += self._settle(shot, frame.seconds - HINDSIGHT_S)
         return ended
 
     def finish(self) -> list[Track]:
         shot, self.shot = self.shot, None
-        if shot is None:
-            return []
-        times, camera = np.array(shot.times), CameraPath(np.concatenate(shot.camera), *shot.size)
-        tracklets = link(shot.builder.tracklets, times, camera)
-        tracks = finish(tracklets, shot.labels, times, camera, shot.size)
-        for track in tracks:
-            track.frames = (track.frames[0] + shot.first_frame, track.frames[1] + shot.first_frame)
-        return tracks
+        return _tracks(shot, list(map(joined, self._linked(shot)[0])), []) if shot else []
 
     def checkpoint(self) -> bytes:
         return pack(self.shot)
 
     def restore(self, checkpoint: bytes) -> None:
         self.shot = unpack(checkpoint, _Shot)
+
+    def _linked(self, shot: _Shot) -> tuple[list[list[Chain]], Evidence]:
+        evidence = Evidence(shot.history, shot.window_start, shot.recent)
+        groups = Linker(evidence).link(shot.settled, shot.recent)
+        return groups, evidence
+
+    def _settle(self, shot: _Shot, until_s: float) -> list[Track]:
+        groups, evidence = self._linked(shot)
+        old = ([chain for chain in own if chain.sightings[-1].seconds < until_s] for own in groups)
+        chains = [thinned(joined(own)) for own in old if own]
+        chains.sort(key=lambda chain: -chain.sightings[-1].seconds)
+        is_over = np.array([c.sightings[-1].seconds < until_s - MAX_GAP_S for c in chains], bool)
+        is_over[np.flatnonzero(is_over & evidence.stay_parked(chains))[:MOST_PARKED]] = False
+        shot.settled = [chain for chain, over in zip(chains, is_over, strict=True) if not over]
+        shot.recent = [chain for chain in shot.recent if chain.sightings[-1].seconds >= until_s]
+        shot.settled_s, shot.window_start = (
+            until_s,
+            shot.history.frame_before(until_s - 2 * MAX_GAP_S),
+        )
+        return _tracks(shot, [chains[index] for index in np.flatnonzero(is_over)], shot.settled)
+
+
+def _left_after_joining(
+    latest: list[Chain], new: list[Chain], size: tuple[int, int]
+) -> list[Chain]:
+    onward = np.array([chain.sightings[-1].after.boxes for chain in latest])
+    back = np.array([chain.sightings[0].before.boxes for chain in new])
+    overlaps = path_overlaps(onward[:, None], back, size)
+    rows, columns = best_pairs(overlaps * (overlaps > CLOSE_OVERLAP))
+    for row, column in zip(rows, columns, strict=True):
+        vars(latest[row]).update(vars(joined([latest[row], new[column]])))
+    return [chain for index, chain in enumerate(new) if index not in columns]
+
+
+def _tracks(shot: _Shot, ended: list[Chain], going_on: list[Chain]) -> list[Track]:
+    tracks, stronger = [], going_on.copy()
+    for chain in sorted(ended, key=lambda chain: -chain.weight):
+        is_new = not any(is_duplicate(chain, other) for other in stronger)
+        if is_new and (track := track_of(chain, shot.labels, shot.history)):
+            tracks.append(track)
+            stronger.append(chain)
+    return tracks
