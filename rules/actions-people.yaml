@@ -3,6 +3,8 @@
 #   ride (horse): riding a horse    The brackets name what it is done to. If that has a track, it is
 #                                   the relation's object. If not, the predicate is "ride horse".
 #   cook: {looks: ..., ...}         A family. Where no member is sure, the family's name is said.
+#   brief: true                     In a family: its members last a moment.
+#   unless: [embraced]              Facts about the pair that rule the action out.
 #   nothing: [...]                  Pictures in which nothing worth saying happens.
 version: 1
 actions:
@@ -114,12 +116,18 @@ actions:
     take photo: [taking a photo with a camera, taking a selfie]
     watch (tv): watching television
 
-    shake hands with (each other): [two people shaking hands, a handshake]
-    hug (each other): [two people hugging, two people embracing]
-    kiss (each other): two people kissing
-    high five (each other): two people giving a high five
+    interact with (each other):
+      brief: true
+      unless: &touch [round a hug, round a handshake, round a push]
+      looks: [pushing another person, shoving another person with both hands]  # touch.yaml tells a push.
+      shake hands with (each other): {looks: [two people shaking hands, a handshake], unless: [round a hug, round a push]}
+      hug (each other): {looks: [two people hugging, two people embracing], unless: round a push}
+      kiss (each other): two people kissing
+      give high five to (each other): {looks: two people giving a high five, unless: *touch}
+      point at (person): {looks: [pointing a finger at another person, pointing with an outstretched arm], unless: *touch}
+      punch (person): {looks: [punching another person, throwing a punch at another person], unless: *touch}
+      kick (person): {looks: [kicking another person, raising a leg to kick another person], unless: *touch}
     hold hands with (each other): two people holding hands
-    point at (person): [pointing a finger at another person, pointing with an outstretched arm]
     carry (person): [carrying another person on their back, carrying another person in their arms]
     hold (baby): holding a baby
     tickle (person): tickling a child
@@ -127,14 +135,9 @@ actions:
     feed (baby): feeding a baby
     massage (person): [giving a back massage, giving a foot massage, giving a head massage]
     examine (person): a doctor examining a patient
-    fight:
-      looks: two people fighting
-      punch (person): [punching another person, throwing a punch at another person]
-      kick (person): [kicking another person, raising a leg to kick another person]
-      push (person): [pushing another person, shoving another person with both hands]
-      wrestle with (each other): [two people wrestling, two people doing judo]
-      box with (each other): two people boxing in a ring
-      fence with (each other): [two people fencing, two people sword fighting]
+    wrestle with (each other): {looks: [two people wrestling, two people doing judo], unless: round a handshake}
+    box with (each other): {looks: two people boxing in a ring, unless: *touch}
+    fence with (each other): {looks: [two people fencing, two people sword fighting], unless: *touch}
     arm wrestle with (each other): two people arm wrestling
 
     dance:

@@ -12,6 +12,7 @@ rules:
       - all:
           - {measure: subject.pixels, over: 12}
           - {measure: object.pixels, over: 12}
+          - any: [{measure: subject.size, under: 0.5, soft: 0.02}, {measure: subject.footing, over: 0.5}]
           - {not: subject.in a party}
           - {not: object.in a party}
           - any: [{not: same kind}, {measure: size ratio, over: 0.55, under: 1.8, soft: 0.06, smooth: 1.5s}]
@@ -25,6 +26,8 @@ rules:
       - all:
           - could be company
           - both going
+          - {measure: subject.sure speed, over: 0, soft: 0.03, smooth: 1s}
+          - {measure: object.sure speed, over: 0, soft: 0.03, smooth: 1s}
           - {measure: speed ratio, over: 0.3, under: 3.3, soft: 0.05, smooth: 1s}
           - {measure: parting speed, under: 0.45, soft: 0.06}
           - any:

@@ -3,9 +3,13 @@
 version: 1
 rules:
   - infer: clear
-    description: Large enough for its box to show how it moves.
+    description: Its box shows how it moves, as it is no speck, no close-up and no glimpse.
     show: never
-    while: [{measure: pixels, over: 20, soft: 1.5}]
+    while:
+      - all:
+          - {measure: pixels, over: 20, soft: 1.5}
+          - {measure: duration, over: 0.9, soft: 0.05}
+          - any: [{measure: size, under: 0.42, soft: 0.02}, {measure: footing, over: 0.5, soft: 0.1}]
   - {infer: bears, show: never, subject: mount, object: creature, while: [{fact: astride, swap: true}]}
   - {infer: rides in, show: never, subject: creature, object: cabin, while: [{all: [inside, {measure: nearer, under: -0.15, soft: 0.05}]}]}
   - infer: in a party
@@ -15,7 +19,7 @@ rules:
   - infer: under way
     show: never
     subject: [not fixture, not belonging, not part]
-    while: [{all: [{measure: speed, over: 0.4, soft: 0.08}, clear, {not: in a party}]}]
+    while: [{all: [{measure: sure speed, over: 0.4, soft: 0.08}, clear, {not: in a party}]}]
   - infer: comparable
     description: Two of a kind that differ much in size are far apart, whatever their boxes say.
     show: never
@@ -83,7 +87,13 @@ rules:
 
   - infer: singled out
     show: never
-    while: [{all: [in range, comparable, {not: subject.in a crowd}, {not: object.in a crowd}]}]
+    while:
+      - all:
+          - in range
+          - comparable
+          - {not: subject.in a crowd}
+          - {not: object.in a crowd}
+          - {measure: subject.sweep, under: 1.0, soft: 0.1}
   - infer: a few steps off
     show: never
     while: [{measure: distance, under: 3.2, soft: 0.2}]
@@ -91,14 +101,14 @@ rules:
   - {infer: departing, show: never, sequence: [a few steps off, receding]}
   - infer: approach
     object: *others
-    sequence: [{all: [approaching, heading for, arriving, singled out], for: 0.8s}]
+    sequence: [{all: [approaching, heading for, arriving, singled out], for: 1.2s}]
     hides: [approach]
     examples:
       - {subject: *walker, object: {path: [[9, 6]]}}
       - {fires: false, subject: {path: [[9, 6]]}, object: *walker}
   - infer: move away
     object: *others
-    sequence: [{all: [receding, heading off, departing, singled out], for: 0.8s}]
+    sequence: [{all: [receding, heading off, departing, singled out], for: 1.2s}]
     hides: [move away]
     examples:
       - {subject: *walker, object: {path: [[1, 6]]}}

@@ -6,12 +6,13 @@ rules:
     description: Its feet are in the picture, and it is large enough for its shape to be trusted.
     show: never
     while: [{all: [{measure: footing, over: 0.5, soft: 0.1}, {measure: pixels, over: 28, soft: 2}]}]
+  - {infer: steady shot, show: never, while: [{measure: sweep, under: 0.5, soft: 0.06, smooth: 2s}]}
   - infer: upright
     show: never
     while: [{measure: aspect, over: 1.75, soft: 0.12}]
   - infer: going somewhere
     show: never
-    while: [{all: [clear, {measure: speed, over: 0.55, soft: 0.08}, {measure: straightness, over: 0.6, soft: 0.06}]}]
+    while: [{all: [clear, {measure: sure speed, over: 0.55, soft: 0.08}, {measure: straightness, over: 0.6, soft: 0.06}]}]
   - infer: keeping still
     show: never
     while: [{all: [{measure: speed, under: 0.16, soft: 0.03}, clear]}]
@@ -46,7 +47,7 @@ rules:
     name: animals $verb
     as fact: false
     subject: [grazer, prowler, lounger]
-    while: [{all: [$pace, clear, {measure: speed, over: 0.2, soft: 0.04}], smooth: 0.6s}]
+    while: [{all: [$pace, clear, {measure: sure speed, over: 0.15, soft: 0.04}], smooth: 0.6s}]
     for: 1s
     weight: *likely
     examples:
@@ -56,7 +57,7 @@ rules:
     name: stand still
     as fact: false
     subject: person
-    while: [{all: [keeping still, in full view, {measure: aspect, over: 2.2, soft: 0.1}, {not: mounted}], smooth: 0.6s}]
+    while: [{all: [keeping still, in full view, {measure: aspect, over: 2.2, soft: 0.1}, {not: mounted}, {measure: company, under: 2.5, soft: 0.15}], smooth: 0.6s}]
     for: 2.5s
     max_gap: 1s
     weight: 0.75
@@ -77,7 +78,7 @@ rules:
   - infer: turn
     description: It changes its course by a right angle or more.
     subject: [creature, vehicle]
-    sequence: [{all: [{measure: turning, over: 0.6, soft: 0.06}, in full view], for: 0.3s}]
+    sequence: [{all: [{measure: turning, over: 0.6, soft: 0.06}, in full view, steady shot], for: 0.4s}]
     weight: 0.8
     examples:
       - {lasts: 8s, subject: {path: [[2, 6], [7, 6], [2, 6]]}}
@@ -86,7 +87,7 @@ rules:
     name: jump up
     as fact: false
     subject: creature
-    sequence: [{all: [{measure: lift, over: 0.22, soft: 0.03}, in full view], for: 0.1s}]
+    sequence: [{all: [{measure: lift, over: 0.22, soft: 0.03}, in full view, clear], for: 0.1s}]
     max_gap: 1s
     weight: 0.8
     hides: [walk, stand, turn]
@@ -109,7 +110,7 @@ rules:
     name: drive along
     as fact: false
     subject: &motors [car, truck, bus, machine, golf cart]
-    while: [{all: [clear, {measure: speed, over: 0.45, soft: 0.06}, {measure: straightness, over: 0.7, soft: 0.06}], smooth: 0.6s}]
+    while: [{all: [clear, {measure: sure speed, over: 0.45, soft: 0.06}, {measure: straightness, over: 0.7, soft: 0.06}], smooth: 0.6s}]
     for: 1s
     max_gap: 1s
     weight: *likely

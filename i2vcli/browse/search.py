@@ -12,7 +12,6 @@ import numpy as np
 from i2vcli.boxes import Array
 from i2vcli.browse.query import graph_files
 from i2vcli.errors import I2VError, UsageError
-from i2vcli.facts.views import CENTRING
 from i2vcli.graph.embeddings import NO_OBJECT, Embeddings, embeddings_file, read_embeddings
 from i2vcli.graph.outline import read_outline
 from i2vcli.pipeline.pixels import build_embedder
@@ -60,8 +59,7 @@ def search(graphs: Iterable[str | Path], text: str, top: int = 10) -> list[Match
     @cache
     def phrase_for(model: str) -> Array:
         embedder = build_embedder(model)
-        phrase = embedder.scale * embedder.embed_text([text])[0]
-        return np.append(phrase, CENTRING * embedder.ordinary()[0] @ phrase)
+        return embedder.scale * embedder.embed_text([text])[0]
 
     def moments(file: Path) -> list[_Moment]:
         stored = read_embeddings(embeddings_file(file))
@@ -87,13 +85,13 @@ def search(graphs: Iterable[str | Path], text: str, top: int = 10) -> list[Match
 
 def _logits(stored: Embeddings, phrase: Array) -> Array:
     """How much better the phrase fits each view than phrases at large do."""
-    if stored.vectors.shape[1] != len(phrase) - 1:
+    if stored.vectors.shape[1] != len(phrase):
         raise I2VError(f"some embeddings do not fit {stored.model}. Make their graph again.")
     logits = np.empty(len(stored.vectors), np.float32)
     for start in range(0, len(logits), CHUNK):
         chunk = stored.vectors[start : start + CHUNK].astype(np.float32)
-        logits[start : start + CHUNK] = chunk @ phrase[:-1] / np.vecdot(chunk, chunk) ** 0.5
-    return logits - phrase[-1] - stored.usual_fit
+        logits[start : start + CHUNK] = chunk @ phrase / np.vecdot(chunk, chunk) ** 0.5
+    return logits - stored.usual_fit
 
 
 def _best_moments(stored: Embeddings, logits: Array, top: int) -> Iterator[_Moment]:

@@ -19,6 +19,8 @@ class Action:
     thing: str | None  # What it is done to: a label, a group or EACH_OTHER.
     phrases: list[str]
     family: "Action | None" = None  # The plainer action that it is a kind of.
+    brief: bool = False  # Its members last a moment, and are told apart by what changes.
+    unless: list[str] = field(default_factory=list)  # Facts about the pair that rule it out.
 
     @property
     def name(self) -> str:

@@ -10,6 +10,7 @@ from i2vcli.facts.pairs import Pairs, pair_batches
 
 # Slower than this, in sizes a second, a direction is mostly noise and counts for less.
 DRIFT = 0.1
+SWEEP_DOUBT = 0.5  # This share of the background's speed may pass for an object's own.
 COMPANY_SIZES = 7.0
 TRAFFIC_SPEED = 0.3  # As for the fact `moving`.
 # How far before and after a moment `side change` looks.
@@ -79,6 +80,9 @@ def _both(function: Callable[[Array, Array], Array]) -> Callable[[Pairs], Array]
 
 OBJECT_MEASURES: dict[str, Callable[[Objects], Array]] = {
     "speed": lambda o: np.abs(o.velocity),
+    "sure speed": lambda o: np.abs(o.velocity) - SWEEP_DOUBT * o.sweep,
+    "sweep": lambda o: o.sweep,
+    "duration": lambda o: (o.lengths * o.clock.step_s)[o.row],
     "pace": lambda o: o.averaged(np.abs(o.velocity), 1.5),
     "straightness": _straightness,
     "company": lambda o: _alike_nearby(o, np.ones(len(o), bool)),

@@ -47,7 +47,7 @@ class Objects(Timelines):
         camera = None
         if video.camera is not None:
             camera = CameraPath(video.camera, video.width, video.height)
-        sampled = [np.zeros((0, 11))]
+        sampled = [np.zeros((0, 12))]
         for (track, seen), (first, last) in zip(rows, steps, strict=True):
             every = np.arange(seen[0], seen[-1] + 1)
             boxes = interpolated(every, seen, track.boxes[seen - track.frames[0]])
@@ -62,6 +62,7 @@ class Objects(Timelines):
         self.ground = self.averaged(columns[4], 0.2)  # Where it stands, even below the picture.
         across, drop, sink, wider, taller = (self.rate(c, MOTION_REACH_S) for c in columns[5:10])
         self.footing = columns[10]  # 1 while its bottom edge is within the picture.
+        self.sweep = self.rate(columns[11], 2 * MOTION_REACH_S)  # The background's speed behind it.
         self.own_bottom, self.own_top = columns[6:8]  # How far each has sunk so far, in sizes.
         # Bending or turning changes one side; coming nearer changes both.
         growth = np.median([wider, taller, np.zeros(len(self))], axis=0)
@@ -115,7 +116,7 @@ def _describe(boxes: Array, frames: Array, video: VideoInfo, camera: CameraPath 
     free = np.abs(boxes / picture - [0, 0, 1, 1]) > BORDER
     free[:, 2:] |= "size" in video.assumed  # Those borders were put where the boxes end.
     extent = np.maximum(sides(boxes), 1.0)
-    moves = np.diff(boxes, axis=0)
+    moves, drift = np.diff(boxes, axis=0), np.zeros(len(boxes) - 1, complex)
     if camera is not None:
         rotation, translation = camera.rotation[frames[1:]], camera.translation[frames[1:]]
         drift = (rotation - 1) * (as_complex(centres(boxes[:-1])) - camera.centre) + translation
@@ -136,4 +137,5 @@ def _describe(boxes: Array, frames: Array, video: VideoInfo, camera: CameraPath 
         reach = np.maximum(ground, boxes[:, 1] + extent[:, 0] * aspect)
         ground = np.where(free[:, 3], ground, reach)
     totals = np.cumsum(np.vstack([np.zeros(5), own]), axis=0)
-    return np.column_stack([boxes, ground, totals, free[:, 3]])
+    swept = np.cumsum(np.append(0, np.abs(drift) / np.sqrt(mean_extent.prod(axis=1))))
+    return np.column_stack([boxes, ground, totals, free[:, 3], swept])

@@ -24,8 +24,6 @@ WHOLE_PICTURE = 0.5  # A view of more than this share takes all of it.
 # A view shows an object if it holds this much of it, and is not over so many times too large.
 MIN_HELD, MAX_OVERSIZE = 0.7, 2.5
 MIN_SHARE_OF_LARGEST = 0.45  # Beside a much larger one of its label, an object is a bystander.
-# This much of a phrase's score on ordinary pictures is taken off its score.
-CENTRING = 0.7
 
 
 def view_around(boxes: Array, video: VideoInfo) -> Array:
@@ -84,10 +82,8 @@ class Views:
         return unit(to_bytes(found.astype(np.float32)).astype(np.float32))
 
     def logits(self, vectors: Array, phrases: Sequence[str]) -> Array:
-        """(N, P), with each phrase's usual score taken off."""
-        embedder = self.embedder
-        centred = vectors - CENTRING * embedder.ordinary()[0]
-        return embedder.scale * centred @ embedder.embed_text(phrases).T
+        """(N, P)."""
+        return self.embedder.scale * vectors @ self.embedder.embed_text(phrases).T
 
     def of(self, timelines: Objects | Pairs) -> Iterator[RowViews]:
         """For each row that has any. A bystander in another's view has none from it."""

@@ -21,6 +21,7 @@ CUT_CHANGE, CUT_SURPRISE = 10.0, 2.0
 # A cut loses more than this share of corners; a fast pan or a flash keeps more.
 CUT_KEEPS = 0.2
 MIN_PATCH_CORRELATION = 0.8
+SAME_LAYOUT, SIMILAR_LAYOUT, SAME_TONES = 0.8, 0.45, 0.935  # Correlations.
 GAIN_STEP = 0.3
 
 
@@ -53,6 +54,8 @@ def shrunk_frames(frames: Iterable[Frame], usual_change: float) -> Iterator[Shru
 
 def is_cut(before: Array, after: Array) -> bool:
     """Whether next to nothing in one frame can be followed into the other and back."""
+    if _looks_alike(before, after):
+        return False
     before, after = cv2.equalizeHist(before), cv2.equalizeHist(after)
     points = corners(before, np.zeros((0, 4)))
     if len(points) < MIN_BACKGROUND_POINTS:  # Out of a blank picture, try the other way.
@@ -68,6 +71,18 @@ def is_cut(before: Array, after: Array) -> bool:
         for here, moved in zip(points[kept], there[kept], strict=True)
     )
     return alike < CUT_KEEPS * len(points)
+
+
+def _looks_alike(before: Array, after: Array) -> bool:
+    """At a glance. Flow fails on a blank wall, in a blur, and at three frames a second."""
+    small = [cv2.resize(grey, (32, 20), interpolation=cv2.INTER_AREA) for grey in (before, after)]
+    layout = cv2.matchTemplate(small[1], small[0][3:-3, 6:-6], cv2.TM_CCOEFF_NORMED).max()
+    tones = [np.sqrt(np.bincount(grey.ravel() // 8, minlength=32) / grey.size) for grey in small]
+    has_layout = min(grey.std() for grey in small) > 2
+    return bool(
+        has_layout
+        and layout > (SIMILAR_LAYOUT if tones[0] @ tones[1] > SAME_TONES else SAME_LAYOUT)
+    )
 
 
 def _patch(grey: Array, centre: Array) -> Array:

@@ -1,13 +1,16 @@
 """Sets aside the relations that another one says better."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+
+import numpy as np
 
 from i2vcli.graph.model import Relation
 from i2vcli.rcb.base import CompiledRule, RuleBase
 
 # A relation repeats others that cover this share of its time.
 REPEAT_SHARE = 0.5
+SURE_ACTION, GUESS = 0.7, 0.45  # A guess hides nothing.
 
 
 def _about(relation: Relation) -> frozenset[int]:
@@ -23,6 +26,8 @@ def split_implied(
     """
     hiders: dict[object, list[Relation]] = defaultdict(list)
     for relation, entry in zip(relations, rules, strict=True):
+        if entry.action and relation.score < GUESS:
+            continue
         both = _about(relation)
         alone = [frozenset([id]) for id in (both if relation.symmetric else [relation.subject])]
         for predicate in set(map(base.predicate, entry.rule.hides)):
@@ -45,4 +50,19 @@ def split_implied(
             covered += max(min(last, end) - max(first, reached), 0)
             reached = max(reached, last)
         (implied if covered >= REPEAT_SHARE * (end - start) else shown).append(relation)
-    return shown, implied
+    guesses = {
+        id(relation) for relation, entry in zip(relations, rules, strict=True) if entry.action
+    }
+    actions = [relation for relation in shown if id(relation) in guesses]
+    outdone = set(map(id, _outdone(actions)))
+    return [relation for relation in shown if id(relation) not in outdone], implied
+
+
+def _outdone(actions: Sequence[Relation]) -> Iterator[Relation]:
+    """An unsure action is worth saying only while no surer one is known."""
+    starts, ends, scores = np.reshape([(*one.frames, one.score) for one in actions], (-1, 3)).T
+    for one in actions:
+        if one.score < SURE_ACTION:
+            shared = np.minimum(ends, one.frames[1]) - np.maximum(starts, one.frames[0])
+            if ((shared > 0) & (scores > one.score)).any():
+                yield one

@@ -18,6 +18,8 @@ from i2vcli.video.crops import CropRequest
 LEAST_RANKED, RANKED_PER_PAIR, RANKED_STRETCH_S = 0.01, 60, 20.0
 # There, a match that is shorter than this (or than its pair's time in view) ranks lower.
 LASTING_S = 5.0
+# Whoever fills so much of the picture is what the video is about, and gets a best guess.
+CLOSE_UP, LEAST_IN_CLOSE_UP = 0.3, 0.36
 
 
 @dataclass(slots=True)
@@ -143,7 +145,11 @@ def _candidates(
             _rank_among_equals((timelines.starts[rows] + stretch)[order]) < RANKED_PER_PAIR
         ]
     else:
-        order = order[np.concatenate([matches.weakest for matches in found])[order] >= CONFIDENT]
+        weakest = np.concatenate([matches.weakest for matches in found])
+        is_action = np.array([entry.action is not None for entry, _ in results])[source]
+        sizes = matcher.facts.measure("size" if pairs is None else "subject.size")[starts]
+        least = np.where(is_action & (sizes > CLOSE_UP), LEAST_IN_CLOSE_UP, CONFIDENT)
+        order = order[(weakest >= least)[order]]
     rows = rows[order]
     subjects = ids[rows if pairs is None else pairs.subject_rows[rows]].tolist()
     others = [None] * len(rows) if pairs is None else ids[pairs.object_rows[rows]].tolist()

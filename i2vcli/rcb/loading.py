@@ -48,7 +48,7 @@ def load_rules(paths: Sequence[Path] = (), facts: Catalogue | None = None) -> Ru
     loader.resolve()
     names = loader.base.fact_names()
     for entry in loader.base.entries.values():
-        if not entry.action:
+        if not entry.action or entry.action.unless:
             loader.check(entry, names)
     if facts and (learned := _learned_rules(loader.base)):
         loader.add(Document(Path("model"), {"rules": learned}), shipped=True)

@@ -14,7 +14,7 @@ from i2vcli.vocabulary import own_label
 # What a detector mistakes each kind for. A person is never renamed to an animal: that would be an
 # insult whenever it is wrong.
 MISTAKEN_FOR = {
-    "person": ["figure"],
+    "person": ["figure", "road sign"],
     "animal": ["creature", "figure", "toy", "teddy bear"],
     "vehicle": ["vehicle", "figure"],
     "belonging": ["belonging", "creature", "figure", "part"],
@@ -56,7 +56,8 @@ class Namer:
         noun = str(self.nouns[shares.argmax()])
         is_narrower = own_label(label) in self.base.kinds(noun)  # A van is still a truck.
         is_sure = shares.max() >= SURE and (is_narrower or shares[own].sum() < RULED_OUT)
-        return noun if is_sure and not own[shares.argmax()] and noun != "person" else None
+        is_likely = noun != "person" or "animal" in kinds  # A thing's view often shows its user.
+        return noun if is_sure and is_likely and not own[shares.argmax()] else None
 
     def kind(self, vectors: Array) -> str:
         """The broad group that it looks most like."""

@@ -40,7 +40,7 @@ class ImageTextEmbedder(Embedder):
     def ordinary(self) -> Array:
         """(1 + K, D): the mean embedding of ordinary pictures, and their K main deviations from it.
 
-        Some phrases score high on every picture. This is how i2v knows which.
+        A probe that is shown only a few pictures learns from this what all the others are like.
         """
         raise NotImplementedError
 

@@ -4,7 +4,7 @@ from pydantic import BaseModel
 
 from i2vcli.backends import Size, size_with_area, size_with_short_side
 
-EXPORT_VERSION = 3  # Raise it when an export would give other answers.
+EXPORT_VERSION = 4  # Raise it when an export would give other answers.
 CARD = "card"  # Its key in an ONNX model's metadata.
 MAX_STRETCH = 4  # A sliver of a picture is squeezed to this shape, or it would have no rows left.
 STRIDE, LEAST_SIDE = 32, 192

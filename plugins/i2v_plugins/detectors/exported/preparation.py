@@ -1,5 +1,6 @@
-"""Tunes a detector to this machine, with an int8 backbone if that keeps its answers."""
+"""Tunes a detector to this machine, in int8 as far as that keeps its answers."""
 
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,6 +17,7 @@ CALIBRATION = Path(__file__).with_name("calibration")
 CALIBRATION_SIDE = 448
 # Mean of IoU times score agreement over confident objects; below it, int8 has cost accuracy.
 MIN_AGREEMENT = 0.9
+HEAD_LAYERS = 4
 
 
 def prepare(model: onnx.ModelProto, path: Path, *, int8: bool) -> None:
@@ -26,14 +28,18 @@ def prepare(model: onnx.ModelProto, path: Path, *, int8: bool) -> None:
         # Folding batch norms into the convolutions lets each block stay in int8.
         best = Path(scratch, "float.onnx")
         Session(model.SerializeToString(), optimise="ENABLE_BASIC", save_to=best)
-        if int8:
-            best = _quantised(best, pictures) or best
-        with replacing(path) as partial:
-            Session(best, save_to=partial)
+        expected = _answers(best, pictures) if int8 else []
+        for quantise in (partial(_with_int8_backbone, pictures), _with_int8_products) * int8:
+            if (file := quantise(best)) and agreement(
+                expected, _answers(file, pictures)
+            ) >= MIN_AGREEMENT:
+                best = file
+        with replacing(path) as unfinished:
+            Session(best, save_to=unfinished)
 
 
 def _backbone_nodes(graph: onnx.GraphProto) -> list[str]:
-    """Convolutions and what joins them. The transformer's outliers do not survive int8."""
+    """Convolutions and what joins them. A transformer's outliers do not survive fixed scales."""
     names, outputs = [], set[str]()
     for node in graph.node:
         joins = node.op_type in ("Add", "Relu", "MaxPool") and outputs.issuperset(node.input)
@@ -43,7 +49,7 @@ def _backbone_nodes(graph: onnx.GraphProto) -> list[str]:
     return names
 
 
-def _quantised(source: Path, pictures: list[Array]) -> Path | None:
+def _with_int8_backbone(pictures: list[Array], source: Path) -> Path | None:
     from onnxruntime import quantization
 
     class Pictures(quantization.CalibrationDataReader):  # type: ignore[misc]
@@ -66,8 +72,24 @@ def _quantised(source: Path, pictures: list[Array]) -> Path | None:
         nodes_to_quantize=nodes,
         op_types_to_quantize=["Conv", "Add", "Relu", "MaxPool"],
     )
-    kept = agreement(_answers(source, pictures), _answers(target, pictures)) >= MIN_AGREEMENT
-    return target if kept else None
+    return target
+
+
+def _with_int8_products(source: Path) -> Path | None:
+    """Each product finds its scale as it runs. The heads that give the answers stay in float."""
+    from onnxruntime.quantization import quantize_dynamic
+
+    graph, target = onnx.load(source).graph, source.with_name("products.onnx")
+    weights = {one.name for one in graph.initializer}
+    layers = [
+        n.name for n in graph.node if n.op_type in ("MatMul", "Gemm") and n.input[1] in weights
+    ]
+    # The quantiser first turns each Gemm into a MatMul of a longer name.
+    if not (nodes := [name + end for name in layers[:-HEAD_LAYERS] for end in ("", "_MatMul")]):
+        return None
+    settings = {"per_channel": True, "reduce_range": overflows(127), "nodes_to_quantize": nodes}
+    quantize_dynamic(source, target, ["MatMul"], **settings)
+    return target
 
 
 def _answers(model: Path, pictures: list[Array]) -> list[list[Array]]:

@@ -4,9 +4,11 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from i2v_plugins.detectors.exported.detector import DetectorOptions, ExportedDetector
 from i2v_plugins.hub import PINNED, model_folder, shipped_model
-from i2vcli.backends import file_stamps
+from i2vcli.backends import Array, file_stamps
 
 if TYPE_CHECKING:
     from onnx import ModelProto
@@ -49,6 +51,14 @@ class HuggingFaceDetector(ExportedDetector):
         if self.revision != PINNED.get(self.model, ""):
             return super().portable_model()
         return shipped_model(self.model, "detector")
+
+    def class_scores(self, raw: Array) -> Array:
+        """Half a cat and half a dog is surely an object, so the likeliest class gets both."""
+        scores = super().class_scores(raw)
+        if (scores.sum(axis=1) <= 1.001).all() and scores.shape[1] > 1:  # They are a softmax.
+            both = np.partition(scores, -2, axis=1)[:, -2:].sum(axis=1)
+            scores[np.arange(len(scores)), scores.argmax(axis=1)] = both.clip(max=1)
+        return scores
 
     def source(self) -> object:
         if (folder := Path(self.model)).is_dir():

@@ -13,6 +13,7 @@ REACH_OF_EQUALS = 0.8  # The same between two of a kind, who point and kick from
 LEAST_SIZE_RATIO = 0.55  # Two of a kind that differ more are far apart, whatever their boxes say.
 LEAST_VOTES = 0.3  # A partner must be the nearest for this share of the action.
 CLEAR_SHIFT = 0.05  # In sizes.
+SAID_WITHIN_S = 5.0  # What a tracked object does this near in time is not said of the scene too.
 PROMINENT = 0.3  # Of the picture's size. Such a person's view shows all that the picture does.
 
 
@@ -84,11 +85,20 @@ def silence_scene(
 ) -> None:
     """The scene says only what no tracked object can. `others` are those of the same action."""
     picture = (objects.video.width * objects.video.height) ** 0.5
-    sure = {one.seen.row for one in others if one is not scene and one.chances.max() >= 0.5}
+    sure = [
+        one.seen.row
+        for one in others
+        if objects.labels[one.seen.row] != SCENE and one.chances.max() >= 0.5
+    ]
+    reach = objects.clock.steps(SAID_WITHIN_S)
     for view, position in enumerate(scene.seen.positions):
         rows, positions = _company(objects, position)
         acts = np.array([lexicon.acts(objects.kinds[row]) for row in rows], bool)
         has_person = any(lexicon.is_a(objects.kinds[row], "person") for row in rows)
         is_distant = has_person and (objects.size[positions[acts]] < PROMINENT * picture).all()
-        if sure & set(rows) or (acts.any() and (scene.action.who == SCENE or not is_distant)):
+        step = position - objects.starts[scene.seen.row] + objects.steps[scene.seen.row, 0]
+        is_said = (
+            (objects.steps[sure, 0] < step + reach) & (objects.steps[sure, 1] > step - reach)
+        ).any()
+        if is_said or (acts.any() and (scene.action.who == SCENE or not is_distant)):
             scene.chances[view] = 0

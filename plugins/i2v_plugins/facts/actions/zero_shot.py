@@ -22,6 +22,8 @@ from i2vcli.backends import (
     softmax,
 )
 
+LEAST_IDLE = 0.02
+
 
 class Tuning(Options):
     """The defaults come from `benchmarks/fit_actions.py`."""
@@ -29,9 +31,10 @@ class Tuning(Options):
     smoothing_s: float = 1.0  # More calms a flickering action, and blurs where it starts.
     own_mean: float = 0.3  # The share of the object's whole time in view.
     context: float = 0.2  # The share of the whole picture, which tells badminton from squash.
-    temperature: float = 1.0
-    # The logit of being right: from that of the action's share, the log of size, and an offset.
-    calibration: tuple[float, float, float] = (1.0, 0.0, 0.0)
+    change: float = 0.7  # The share of its gain that counts toward a family of brief actions.
+    sharpness: float = 2.0  # How much more the gains count among its members.
+    # From the logit of an action's share to that of its being right: a slope and an offset.
+    calibration: tuple[float, float] = (0.92, 0.35)
 
 
 @dataclass
@@ -41,6 +44,7 @@ class _Repertoire:
     captions: list[str]
     actions: list[Action]
     members: Array  # (captions, actions): which captions count toward each action.
+    brief: list[tuple[Array, Array]]  # For each such family: its captions, and which are members'.
 
     @classmethod
     def of(cls, lexicon: Lexicon, label: str) -> "_Repertoire":
@@ -50,7 +54,27 @@ class _Repertoire:
         members = np.zeros((len(captions), len(named)), np.float32)
         for row, (_, action) in enumerate(captions):
             members[row, [columns[a.name] for a in action.lineage() if a.name in columns]] = 1
-        return cls([text for text, _ in captions], list(named.values()), members)
+        brief = [
+            (family, np.array([captions[row][1] is not action for row in family]))
+            for name, action in named.items()
+            if action.brief and len(family := np.flatnonzero(members[:, columns[name]]))
+        ]
+        return cls([text for text, _ in captions], list(named.values()), members, brief)
+
+
+def _by_change(logits: Array, family: Array, named: Array, tuning: Tuning) -> Array:
+    """The shares (views, captions) of a family of brief actions, from its views one by one.
+
+    Two people in a yard fit "pushing" best whatever they do, but a handshake still adds most to
+    "shaking hands". So each caption's gain counts, over the views in which little happens.
+    """
+    logits = logits - logits.mean(axis=1, keepdims=True)
+    idle = (1 - softmax(logits)[:, family].sum(axis=1)) ** 2
+    gains = logits[:, family] - idle @ logits[:, family] / (idle.sum() + LEAST_IDLE)
+    # Where it never rests, there is nothing to have gained on.
+    logits[:, family] += tuning.change * gains * idle.max()
+    total = softmax(logits)[:, family].sum(axis=1, keepdims=True)
+    return total * softmax(np.where(named, tuning.sharpness * gains, -1e4))
 
 
 def _context(objects: Objects, seen: RowViews, scenes: list[RowViews]) -> Array:
@@ -74,8 +98,7 @@ def recognise(
     repertoires = {label: _Repertoire.of(lexicon, label) for label in set(objects.kinds)}
     rows = list(views.of(objects))
     scenes = [seen for seen in rows if objects.kinds[seen.row] == SCENE]
-    picture = (objects.video.width * objects.video.height) ** 0.5
-    slope, per_size, offset = tuning.calibration
+    slope, offset = tuning.calibration
     for seen in rows:
         if not (repertoire := repertoires[objects.kinds[seen.row]]).actions:
             continue
@@ -83,9 +106,10 @@ def recognise(
         vectors = (1 - tuning.own_mean) * smoothed(own, seen.positions, reach)
         vectors += tuning.own_mean * smoothed(own, seen.positions, 6 * reach)
         vectors += tuning.context * (views.vectors(_context(objects, seen, scenes)) - vectors)
-        logits = views.logits(vectors, repertoire.captions) / tuning.temperature
-        size = np.log((objects.size[seen.positions, None] / picture).clip(max=0.5) / 0.5)
-        shares = softmax(logits) @ repertoire.members
-        chances = sigmoid(slope * logit(shares) + per_size * size + offset)
+        shares = softmax(views.logits(vectors, repertoire.captions))
+        for family, named in repertoire.brief if objects.kinds[seen.row] != SCENE else ():
+            logits = views.logits(own, repertoire.captions)
+            shares[:, family] = _by_change(logits, family, named, tuning)
+        chances = sigmoid(slope * logit(shares @ repertoire.members) + offset)
         for column in np.flatnonzero(chances.max(axis=0) > FAINT):
             yield Performance(repertoire.actions[column], seen, chances[:, column])

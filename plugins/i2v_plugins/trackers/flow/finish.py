@@ -33,7 +33,7 @@ MIN_STILL_RUN = 6
 # Across a longer gap the object counts as hidden, since a straight line would be a guess.
 MAX_FILLED_GAP_S = 3.1
 # Two tracks that overlap this much, on average, are one object.
-DUPLICATE_IOU, DUPLICATE_COVER = 0.6, 0.85
+DUPLICATE_IOU, DUPLICATE_COVER = 0.6, 0.8
 MIN_IN_VIEW = 0.3
 SIZE_REACH_S, SIZE_NEIGHBOURS = 1.0, 4  # A longer reach steadies boxes, and blurs a fall.
 FLOW_AGREES = 0.4  # The IoU of flow's two paths. Below it, a straight line is the better guess.
@@ -127,20 +127,27 @@ def _straight(ends: Array, times: Array, rotation: Array, translation: Array) ->
     return interpolated(times, times[[0, -1]], ends)
 
 
-def is_duplicate(chain: Chain, stronger: Chain) -> bool:
-    first, last, theirs = chain.sightings[0].frame, chain.sightings[-1].frame, stronger.sightings
-    shared = min(last, theirs[-1].frame) - max(first, theirs[0].frame)
-    if shared < (last - first) / 2 or chain.weight > stronger.weight:
-        return False
-    low, high = (bisect_left(theirs, at, key=lambda one: one.frame) for at in (first, last))
-    near = theirs[max(low - 1, 0) : high + 1]
-    frames, boxes = zip(*((one.frame, one.box) for one in near), strict=True)
-    mine = np.array([one.box for one in chain.sightings])
-    other = interpolated(
-        np.array([one.frame for one in chain.sightings]), np.array(frames), np.array(boxes)
-    )
-    is_part = chain.label == stronger.label and covered(mine, other).mean() > DUPLICATE_COVER
-    is_same = iou(mine, other).mean() > (
-        DUPLICATE_IOU if chain.label == stronger.label else DUPLICATE_COVER
-    )
-    return bool(is_part or is_same)
+def is_duplicate(chain: Chain, others: Sequence[Chain]) -> bool:
+    """Whether it is a stronger one over again, a part of one, or a box astride two."""
+    frames, boxes = _sighted(chain.sightings)
+    within = np.zeros(len(frames))
+    for other in others:
+        theirs = other.sightings
+        if (
+            theirs[0].frame > frames[-1]
+            or theirs[-1].frame < frames[0]
+            or other.weight < chain.weight
+        ):
+            continue
+        low, high = (bisect_left(theirs, at, key=lambda one: one.frame) for at in frames[[0, -1]])
+        beside = interpolated(frames, *_sighted(theirs[max(low - 1, 0) : high + 1]))
+        is_there = (frames >= theirs[0].frame) & (frames <= theirs[-1].frame)
+        is_kin = chain.label == other.label
+        within += covered(boxes, beside) * is_there * is_kin
+        if (iou(boxes, beside) * is_there).mean() > (DUPLICATE_IOU if is_kin else DUPLICATE_COVER):
+            return True
+    return bool(within.clip(max=1).mean() > DUPLICATE_COVER)
+
+
+def _sighted(sightings: Sequence[Sighting]) -> tuple[Array, Array]:
+    return np.array([one.frame for one in sightings]), np.array([one.box for one in sightings])

@@ -97,7 +97,7 @@ def _left_after_joining(
 def _tracks(shot: _Shot, ended: list[Chain], going_on: list[Chain]) -> list[Track]:
     tracks, stronger = [], going_on.copy()
     for chain in sorted(ended, key=lambda chain: -chain.weight):
-        is_new = not any(is_duplicate(chain, other) for other in stronger)
+        is_new = not is_duplicate(chain, stronger)
         if is_new and (track := track_of(chain, shot.labels, shot.history)):
             tracks.append(track)
             stronger.append(chain)

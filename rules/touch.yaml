@@ -1,0 +1,44 @@
+# Two people who touch. A still picture shows that they do, and their boxes show how.
+version: 1
+rules:
+  - {infer: rooted, show: never, while: [{measure: joint speed, under: 0.2, soft: 0.03, smooth: 1s}]}
+  - infer: embraced
+    show: never
+    subject: person
+    object: person
+    sequence: [{all: [comparable, {measure: gap, under: -0.25, soft: 0.04}, rooted], for: 0.6s}]
+  - infer: clasped
+    show: never
+    subject: person
+    object: person
+    sequence: [{all: [comparable, {measure: gap, under: 0.08, soft: 0.02}, rooted, {not: round a hug}], for: 0.8s}]
+  - infer: thrown off
+    show: never
+    subject: person
+    object: person
+    sequence:
+      - {all: [comparable, {measure: gap, under: -0.08, soft: 0.02}, {measure: joint speed, over: 0.25, soft: 0.03}], for: 0.2s}
+      - {all: [{measure: gap, over: 0.05, soft: 0.03}, {measure: object.speed, over: 0.5}, {measure: speed ratio, under: 1}, {not: round a hug}], for: 0.1s}
+    within: 1.5s
+  - each:
+      touch: [{name: hug, how: embraced}, {name: handshake, how: clasped}, {name: push, how: thrown off}]
+    infer: round a $name
+    description: The arms that reach out for it, and let go, look like those of a blow.
+    show: never
+    symmetric: true
+    sequence: [{score: 1, for: 0.1s}, {fact: $how, for: 0.1s}, {score: 1, for: 0.1s}]
+    within: 6s
+  - {infer: in contact, show: never, symmetric: true, while: [does to.interact with someone]}
+  - each:
+      touch:
+        - {verb: hug, how: embraced, mutual: true}
+        - {verb: shake hands with, how: clasped, mutual: true}
+        - {verb: push, how: thrown off, mutual: false}
+    infer: $verb
+    name: $verb by touch
+    subject: person
+    object: person
+    symmetric: $mutual
+    as fact: false
+    while: [{all: [$how, in contact]}]
+    hides: [$verb someone, interact with, interact with someone, next to, stand with, meet, stand, stop, walk]
