@@ -27,7 +27,7 @@ def shortened(stretches: Stretches, most: int) -> Stretches:
 
 def with_i2v(videos: Path, stretches: Stretches, **settings: Any) -> tuple[list[Any], float]:
     """The graphs, and the seconds that each second of video took."""
-    pipeline, graphs, length_s = i2vcli.Pipeline(**settings), [], 0.0
+    pipeline, graphs, length_s = i2vcli.Pipeline(pixels=False, **settings), [], 0.0
     assert pipeline.detector
     started = time.perf_counter()
     for name, (first, end) in stretches.items():
@@ -51,12 +51,12 @@ def with_baseline(
 
 
 def scored(videos: Path, stretches: Stretches, tracks: list[Any]) -> list[dict[str, float]]:
-    """For each sequence, and then pooled."""
+    """For each sequence, and then pooled: without the first, and with it."""
     counts = [
         count_sequence(read_mot_rows(videos / name / "gt.txt"), own, frames)
         for (name, frames), own in zip(stretches.items(), tracks, strict=True)
     ]
-    return [tracking_scores(some) for some in (*([one] for one in counts), counts)]
+    return [tracking_scores(some) for some in (*([one] for one in counts), counts[1:], counts)]
 
 
 def plot_curve(
@@ -102,7 +102,7 @@ def main() -> None:
     if arguments.curve:
         tracks = baseline("default") if arguments.baseline_python else None
         rows = plot_curve(videos, stretches, tracks, arguments.curve)
-        return table(("HOTA", *stretches, "pooled", "s a second"), rows)
+        return table(("HOTA", *stretches, "the last two", "all three", "s a second"), rows)
 
     def methods() -> Iterator[tuple[str, list[Any]]]:
         for size in arguments.sizes if arguments.baseline_python else ():
@@ -111,7 +111,7 @@ def main() -> None:
             yield preset, with_i2v(videos, stretches, preset=preset)[0]
 
     table(
-        ("HOTA / IDF1", *stretches, "pooled"),
+        ("HOTA / IDF1", *stretches, "the last two", "all three"),
         (
             (
                 name,

@@ -55,7 +55,6 @@ rules:
           - within talking distance
           - {not: both going}
           - {measure: relative speed, under: 0.6, soft: 0.08}
-          - {measure: subject.company, under: 4.5, soft: 0.2}
     for: 1.5s
     max_gap: 1s
     weight: 0.85

@@ -10,7 +10,7 @@ rules:
           - {measure: pixels, over: 20, soft: 1.5}
           - {measure: duration, over: 0.9, soft: 0.05}
           - any: [{measure: size, under: 0.42, soft: 0.02}, {measure: footing, over: 0.5, soft: 0.1}]
-  - {infer: bears, show: never, subject: mount, object: creature, while: [{fact: astride, swap: true}]}
+  - {infer: bears, show: never, subject: mount, object: creature, while: [{fact: astride, swap: true}, {measure: rightward, over: -0.55, under: 0.55, soft: 0.04}]}
   - {infer: rides in, show: never, subject: creature, object: cabin, while: [{all: [inside, {measure: nearer, under: -0.15, soft: 0.05}]}]}
   - infer: in a party
     description: A ridden bicycle, or a passenger. Its encounters are said of the rider, or the car.
@@ -143,8 +143,7 @@ rules:
           - {not: subject.in a party}
           - {measure: relative speed, under: 1.0, soft: 0.1}
           - not: {all: [subject.under way, object.under way]}
-          - {measure: subject.company, under: 2.5, soft: 0.15}
-          - {measure: overlap, under: 0.6, soft: 0.05}
+          - {measure: overlap, under: 0.75, soft: 0.05}
     for: 2s
     weight: 0.8
     examples:

@@ -7,11 +7,17 @@ rules:
     subject: person
     object: person
     sequence: [{all: [comparable, {measure: gap, under: -0.25, soft: 0.04}, rooted], for: 0.6s}]
+    examples:
+      - {subject: &stander {path: [[5, 6]]}, object: {path: [[5.2, 6]]}}
+      - {fires: false, subject: *stander, object: {path: [[6, 6]]}}
   - infer: clasped
     show: never
     subject: person
     object: person
     sequence: [{all: [comparable, {measure: gap, under: 0.08, soft: 0.02}, rooted, {not: round a hug}], for: 0.8s}]
+    examples:
+      - {subject: *stander, object: {path: [[5.65, 6]]}}
+      - {fires: false, subject: *stander, object: {path: [[5.2, 6]]}}
   - infer: thrown off
     show: never
     subject: person
@@ -20,6 +26,9 @@ rules:
       - {all: [comparable, {measure: gap, under: -0.08, soft: 0.02}, {measure: joint speed, over: 0.25, soft: 0.03}], for: 0.2s}
       - {all: [{measure: gap, over: 0.05, soft: 0.03}, {measure: object.speed, over: 0.5}, {measure: speed ratio, under: 1}, {not: round a hug}], for: 0.1s}
     within: 1.5s
+    examples:
+      - {lasts: 2s, subject: {path: [[4, 6], [5, 6], [5.2, 6]]}, object: {path: [[5.4, 6], [5.4, 6], [7.4, 6]]}}
+      - {fires: false, subject: *stander, object: {path: [[5.2, 6]]}}
   - each:
       touch: [{name: hug, how: embraced}, {name: handshake, how: clasped}, {name: push, how: thrown off}]
     infer: round a $name

@@ -18,7 +18,7 @@ class Painter(ImageTextEmbedder):
         shares = [
             is_coloured[y1:y2, x1:x2].mean(axis=(0, 1)) for x1, y1, x2, y2 in boxes.astype(int)
         ]
-        return unit(np.c_[shares, np.full(len(boxes), 0.08)])
+        return unit(np.c_[shares, np.full(len(boxes), 0.06)])
 
     def embed_text(self, phrases):
         # The shipped captions name colours too, so these words have a mark of their own.

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from i2vcli.boxes import Array, covered
-from i2vcli.facts.objects import MOTION_REACH_S, Objects
+from i2vcli.facts.objects import FOREVER, MOTION_REACH_S, Objects
 from i2vcli.facts.pairs import Pairs, pair_batches
 
 # Slower than this, in sizes a second, a direction is mostly noise and counts for less.
@@ -23,6 +23,12 @@ def _cosine(first: Array, second: Array, slack: float) -> Array:
     """Of the angle between two complex vectors; it shrinks to 0 as either gets short."""
     lengths = np.hypot(np.abs(first), slack) * np.hypot(np.abs(second), slack)
     return (first * second.conj()).real / lengths
+
+
+def _duration(objects: Objects) -> Array:
+    """How long it stays in view. A still picture is no glimpse."""
+    lengths_s = objects.lengths * objects.clock.step_s
+    return np.where(objects.video.frames == 1, FOREVER, lengths_s)[objects.row]
 
 
 def _stature(objects: Objects) -> Array:
@@ -82,7 +88,7 @@ OBJECT_MEASURES: dict[str, Callable[[Objects], Array]] = {
     "speed": lambda o: np.abs(o.velocity),
     "sure speed": lambda o: np.abs(o.velocity) - SWEEP_DOUBT * o.sweep,
     "sweep": lambda o: o.sweep,
-    "duration": lambda o: (o.lengths * o.clock.step_s)[o.row],
+    "duration": _duration,
     "pace": lambda o: o.averaged(np.abs(o.velocity), 1.5),
     "straightness": _straightness,
     "company": lambda o: _alike_nearby(o, np.ones(len(o), bool)),

@@ -22,6 +22,7 @@ CUT_CHANGE, CUT_SURPRISE = 10.0, 2.0
 CUT_KEEPS = 0.2
 MIN_PATCH_CORRELATION = 0.8
 SAME_LAYOUT, SIMILAR_LAYOUT, SAME_TONES = 0.8, 0.45, 0.935  # Correlations.
+SLOW_FRAMES_S = 0.12
 GAIN_STEP = 0.3
 
 
@@ -46,15 +47,15 @@ def shrunk_frames(frames: Iterable[Frame], usual_change: float) -> Iterator[Shru
         if last is not None and not frame.follows_pause:
             change = cv2.norm(thumbnail, last.thumbnail, cv2.NORM_L1) / thumbnail.size
             suspect = change > max(CUT_CHANGE, CUT_SURPRISE * usual_change)
-            opens = suspect and is_cut(last.sample.grey, grey)
+            opens = suspect and is_cut(last.sample.grey, grey, frame.seconds - last.frame.seconds)
             usual_change = usual_change if opens else (usual_change + change) / 2
         sample = Sample(frame.index, frame.seconds, grey)
         yield (last := ShrunkFrame(frame, sample, thumbnail, opens, usual_change))
 
 
-def is_cut(before: Array, after: Array) -> bool:
+def is_cut(before: Array, after: Array, apart_s: float) -> bool:
     """Whether next to nothing in one frame can be followed into the other and back."""
-    if _looks_alike(before, after):
+    if _looks_alike(before, after, apart_s):
         return False
     before, after = cv2.equalizeHist(before), cv2.equalizeHist(after)
     points = corners(before, np.zeros((0, 4)))
@@ -73,16 +74,14 @@ def is_cut(before: Array, after: Array) -> bool:
     return alike < CUT_KEEPS * len(points)
 
 
-def _looks_alike(before: Array, after: Array) -> bool:
+def _looks_alike(before: Array, after: Array, apart_s: float) -> bool:
     """At a glance. Flow fails on a blank wall, in a blur, and at three frames a second."""
     small = [cv2.resize(grey, (32, 20), interpolation=cv2.INTER_AREA) for grey in (before, after)]
     layout = cv2.matchTemplate(small[1], small[0][3:-3, 6:-6], cv2.TM_CCOEFF_NORMED).max()
     tones = [np.sqrt(np.bincount(grey.ravel() // 8, minlength=32) / grey.size) for grey in small]
     has_layout = min(grey.std() for grey in small) > 2
-    return bool(
-        has_layout
-        and layout > (SIMILAR_LAYOUT if tones[0] @ tones[1] > SAME_TONES else SAME_LAYOUT)
-    )
+    may_differ = apart_s > SLOW_FRAMES_S and tones[0] @ tones[1] > SAME_TONES
+    return bool(has_layout and layout > (SIMILAR_LAYOUT if may_differ else SAME_LAYOUT))
 
 
 def _patch(grey: Array, centre: Array) -> Array:

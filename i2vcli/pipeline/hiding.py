@@ -11,6 +11,7 @@ from i2vcli.rcb.base import CompiledRule, RuleBase
 # A relation repeats others that cover this share of its time.
 REPEAT_SHARE = 0.5
 SURE_ACTION, GUESS = 0.7, 0.45  # A guess hides nothing.
+CLOSE, MOST_CLOSE = ("stand with", "next to"), 7
 
 
 def _about(relation: Relation) -> frozenset[int]:
@@ -54,8 +55,21 @@ def split_implied(
         id(relation) for relation, entry in zip(relations, rules, strict=True) if entry.action
     }
     actions = [relation for relation in shown if id(relation) in guesses]
-    outdone = set(map(id, _outdone(actions)))
-    return [relation for relation in shown if id(relation) not in outdone], implied
+    crowd = list(_of_a_crowd(shown))
+    left_out = set(map(id, [*_outdone(actions), *crowd]))
+    return [relation for relation in shown if id(relation) not in left_out], implied + crowd
+
+
+def _of_a_crowd(relations: Sequence[Relation]) -> Iterator[Relation]:
+    """Where many stand close together, that says little of any two who do nothing else."""
+    close = [one for one in relations if one.predicate in CLOSE]
+    busy = {_about(one) for one in relations if one.predicate not in CLOSE}
+    starts, ends = np.sort(np.reshape([one.frames for one in close], (-1, 2)), axis=0).T
+    for one in close:
+        middle = sum(one.frames) // 2
+        at_once = np.searchsorted(starts, middle, "right") - np.searchsorted(ends, middle, "right")
+        if at_once > MOST_CLOSE and _about(one) not in busy:
+            yield one
 
 
 def _outdone(actions: Sequence[Relation]) -> Iterator[Relation]:

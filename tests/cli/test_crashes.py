@@ -37,8 +37,12 @@ def workplace(i2v, install, write, monkeypatch):
     install("detectors", "blocks", "scenes:BlockDetector")
     small = {"size": 192, "device": "cpu"}
     sgg = {"images": "pairs.json", "words": "glove.txt", "dynamic_steps": 0, "batch": 4}
-    adapt = {"backbone": "tiny", "batch": 1, "report_s": 0, "classes": "person"}
-    settings = {"infer": {"detector": "blocks"}, "adapt": small | adapt, "translate": small}
+    adapt = {"backbone": "tiny", "batch": 1, "report_s": 0, "teacher": "none", "classes": "person"}
+    settings = {
+        "infer": {"detector": "blocks", "pixels": False},
+        "adapt": small | adapt,
+        "translate": small,
+    }
     write("i2v.yaml", json.dumps(settings | {"train_sgg": sgg}))
     objects = [{"id": x, "label": "person", "box": [x, 0, x + 9, 9]} for x in (0, 20)]
     picture = {"objects": objects, "relations": [[0, "west", 20]]}

@@ -9,16 +9,19 @@ from scenes import BLUE, RED, BlockDetector, WindowedBlocks, film
 import i2vcli
 from i2vcli.backends import Detections
 from i2vcli.boxes import areas
-from i2vcli.perception import checkpoints
+from i2vcli.perception import checkpoints, schedule
+from i2vcli.perception.attention import Attention
 from i2vcli.pipeline.settings import PRESETS
 
 BUDGET = PRESETS["balanced"].budget
 
 
 @pytest.fixture
-def pipeline(install):
+def pipeline(install, monkeypatch):
+    """Its clips count as long ones, which have a budget."""
+    monkeypatch.setattr(schedule, "SHORT_S", 0)
     install("detectors", "windowed", "scenes:WindowedBlocks")
-    return lambda **settings: i2vcli.Pipeline(detector="windowed", **settings)
+    return lambda **settings: i2vcli.Pipeline(detector="windowed", pixels=False, **settings)
 
 
 def walks_and_stands(frame):
@@ -68,12 +71,24 @@ def test_a_moving_camera_gets_twice_the_budget(pipeline):
     made = pipeline()
     made.infer(film("a.mp4", lambda f: [(RED, 300, 90)], 151, pan=1))
     frames, _, pixels = zip(*made.detector.calls, strict=True)
-    assert sum(pixels[1:-1]) <= 2 * BUDGET * 6.1 and 12 < np.diff(frames).max() <= 25
+    allowed = 2 * BUDGET * 6.1 + Attention().saved  # It starts with some in hand.
+    assert sum(pixels[1:-1]) <= allowed and 12 < np.diff(frames).max() <= 25
 
 
+def test_a_short_clip_is_looked_at_whole_twice_a_second(pipeline, monkeypatch):
+    monkeypatch.setattr(schedule, "SHORT_S", 10)
+    made = pipeline()
+    made.infer(film("a.mp4", lambda f: [(RED, 20 + 2 * f, 90)], 101))
+    assert [areas(window) for _, window, _ in made.detector.calls] == [1] * 9
+
+
+@pytest.mark.parametrize("short_s", [0, 10])
 @pytest.mark.parametrize("pan", [0, 2])
 @pytest.mark.parametrize("first", [20, 26, 37])
-def test_a_fairly_sure_object_in_view_for_one_second_is_found(pipeline, monkeypatch, first, pan):
+def test_a_fairly_sure_object_in_view_for_one_second_is_found(
+    pipeline, monkeypatch, first, pan, short_s
+):
+    monkeypatch.setattr(schedule, "SHORT_S", short_s)
     detect = BlockDetector.detect
 
     def less_sure(self, frame):

@@ -94,5 +94,6 @@ def test_bystanders_that_stand_still_change_nothing(label, size):
         graph = i2vcli.infer(tracks=scene(actor((200, 400), (620, 400), (620, 400)), *still))
         return [r for r in graph.relations if {r.subject, r.object} == {1, 2}]
 
-    assert "approach" in [relation.predicate for relation in about_the_first_two(0)]
+    expected = "meet" if label == "person" else "approach"
+    assert expected in [relation.predicate for relation in about_the_first_two(0)]
     assert about_the_first_two(6) == about_the_first_two(0)

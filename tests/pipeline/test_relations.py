@@ -40,7 +40,7 @@ def test_fast_cars_pass():
 
 def test_turning_back_is_no_pass():
     graph = relations(scene(actor((300, 400), (590, 400), (300, 400)), actor((640, 400))))
-    assert said(graph) == [(1, "approach", 2), (1, "next to", 2), (1, "move away", 2)]
+    assert said(graph) == [(1, "approach", 2), (1, "move away", 2)]
 
 
 @pytest.mark.parametrize(

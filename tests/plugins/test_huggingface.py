@@ -20,12 +20,11 @@ def clip(repository):
     return repository / "examples" / "campus.mp4"
 
 
-# Nine people are in it. Keyframes that are further apart split more of their tracks.
-@pytest.mark.parametrize(("preset", "most"), [("accurate", 12), ("balanced", 15)])
-def test_the_example_clip_shows_people_who_pass_and_walk_together(clip, preset, most):
+@pytest.mark.parametrize("preset", ["accurate", "balanced"])
+def test_the_example_clip_shows_nine_people_who_pass_and_walk_together(clip, preset):
     graph = i2vcli.infer(clip, preset=preset, device="cpu")
     labels = {track.id: track.label for track in graph.objects}
-    assert 4 <= list(labels.values()).count("person") <= most
+    assert list(labels.values()).count("person") in (9, 10)
     assert {"pass", "move with"} <= {relation.predicate for relation in graph.relations}
     assert {labels[relation.subject] for relation in graph.relations} == {"person"}
 

@@ -24,7 +24,9 @@ def test_libyaml_reads_the_shipped_files_as_users_files_are_read():
 
 
 def test_every_family_has_a_positive_and_a_negative_example():
-    families = {entry.where(): entry.rule.examples for entry in SHOWN[::-1] if not entry.action}
+    # An example has boxes alone, so it cannot show an action or a touch.
+    by_boxes = [e for e in SHOWN[::-1] if not e.action and not e.name.endswith("by touch")]
+    families = {entry.where(): entry.rule.examples for entry in by_boxes}
     assert [at for at, examples in families.items() if len({e.fires for e in examples}) < 2] == []
 
 

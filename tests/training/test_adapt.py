@@ -58,7 +58,7 @@ def trained(inputs, tmp_path_factory):
 @pytest.fixture
 def small(inputs, write):
     """`./i2v.yaml` holds the small settings, and runs detectors without an export."""
-    in_torch = {"detector_options": {"runtime": "torch"}}
+    in_torch = {"detector_options": {"runtime": "torch"}, "pixels": False}
     write("i2v.yaml", json.dumps({"adapt": SMALL | inputs, "infer": in_torch}))
 
 
@@ -80,7 +80,7 @@ def test_a_moved_run_finds_the_block_through_onnx_and_says_what_it_knows(
     )
     assert iou(onnx.boxes[0], np.array([40, 80, 70, 140])) > 0.5
     assert np.allclose(onnx.boxes, in_torch.boxes, atol=0.1)
-    Path("i2v.yaml").write_text("detector_options: {int8: false}")
+    Path("i2v.yaml").write_text("{detector_options: {int8: false}, pixels: false}")
     result = i2v("infer", inputs["target"], "--detector", "moved")
     assert "moved knows: person." in result.err and "(1 person)" in result.err
 
@@ -307,4 +307,4 @@ def test_train_sgg_learns_on_an_adapted_detectors_regions(i2v, trained, inputs, 
     write("stills/labels.json", json.dumps(labels))
     i2vcli.train_sgg("sgg", images="stills", detector=trained, steps=20, dynamic_steps=0)
     card = json.loads(Path("sgg/model/model.json").read_text())
-    assert (card["detector_side"], card["look_size"]) == (192, 256)
+    assert (card["detector_side"], card["appearance_size"]) == (192, 256)

@@ -30,6 +30,7 @@ MIN_SCORE_BY_DETECTIONS = (0.98, 0.93, 0.9)
 SPARSE_S, MIN_SPARSE_SCORE = 1.2, 0.96
 # What never moves must be found this many times in a row, on average. A false find comes and goes.
 MIN_STILL_RUN = 6
+SMALL = 0.08  # Of the picture.
 # Across a longer gap the object counts as hidden, since a straight line would be a guess.
 MAX_FILLED_GAP_S = 3.1
 # Two tracks that overlap this much, on average, are one object.
@@ -47,8 +48,10 @@ def track_of(chain: Chain, labels: Sequence[str], history: History) -> Track | N
     scores = [one.score for one in sightings if not one.repeated] or [sightings[0].score]
     missed_s = sightings[0].seconds - times[0] + times[-1] - sightings[-1].seconds
     least = MIN_SCORE_BY_DETECTIONS[min(len(scores), 3) - 1 if missed_s else -1]
-    least = MIN_SPARSE_SCORE if len(scores) == 1 and missed_s > SPARSE_S else least
-    if np.mean(sorted(scores)[-3:]) < least or np.mean(scores) < EVEN_SCORE or _flickers(sightings):
+    least = MIN_SPARSE_SCORE if len(scores) == 1 and np.ptp(times) > SPARSE_S else least
+    if np.mean(sorted(scores)[-3:]) < least or np.mean(scores) < EVEN_SCORE:
+        return None
+    if _is_scenery(sightings, size):
         return None
     boxes = clipped(_every_frame(sightings, first, times, camera, size), *size).round(1)
     if not (shown := np.flatnonzero((boxes[:, 2:] > boxes[:, :2]).all(axis=1))).size:
@@ -57,12 +60,14 @@ def track_of(chain: Chain, labels: Sequence[str], history: History) -> Track | N
     return Track.from_frames(first + shown, boxes[shown], **about)
 
 
-def _flickers(sightings: list[Sighting]) -> bool:
-    boxes = np.array([one.box for one in sightings])
-    is_still = (np.ptp(centres(boxes), axis=0) < sides(boxes).mean(axis=0)).all()
+def _is_scenery(sightings: list[Sighting], size: Size) -> bool:
+    """A false find stays put. It comes and goes, or it is small and never quite sure."""
+    boxes, score = np.array([one.box for one in sightings]), np.mean([s.score for s in sightings])
+    travel = (np.ptp(centres(boxes), axis=0) / sides(boxes).mean(axis=0)).max()
     runs = 1 + sum(b.look > a.look + 1 and not b.repeated for a, b in pairwise(sightings))
-    is_sure = np.median([one.score for one in sightings]) > MIN_SCORE_BY_DETECTIONS[0]
-    return bool(is_still and not is_sure and runs > 2 and len(boxes) / runs < MIN_STILL_RUN)
+    flickers = score <= MIN_SCORE_BY_DETECTIONS[0] and 2 < runs > len(boxes) / MIN_STILL_RUN
+    is_faint = score < MIN_SCORE_BY_DETECTIONS[1] and (sides(boxes) < SMALL * max(size)).all()
+    return bool((flickers and travel < 1) or (is_faint and travel < 0.5))
 
 
 def _steadied(sightings: list[Sighting], size: Size) -> Array:
