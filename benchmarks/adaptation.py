@@ -1,20 +1,23 @@
-"""The image → video task: people in Pascal VOC, then in one camera's unlabelled footage."""
+"""The image → video task: people in Pascal VOC, then in one camera's unlabelled footage.
+
+No row of the tables has any knowledge of COCO. `--parts student` is about the default teacher.
+"""
 
 import json
 import math
-import shutil
 import time
 from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from contextlib import nullcontext
 from dataclasses import dataclass
 from multiprocessing import get_context
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from unittest import mock
 
 import numpy as np
 from common import HERE, parser, quiet, table, unpacked
+from fog import fogged
 
 import i2vcli
 from i2v_plugins.adaptation.pseudo_labels import PseudoLabels
@@ -26,25 +29,51 @@ from i2vcli.evaluation.detection_truth import Sampling, TruePicture, true_pictur
 from i2vcli.pipeline.detectors import build_detector
 
 CONFIGS = HERE.parent / "examples" / "configs" / "ablations"
+NIGHT, DAY, FOG = "MOT16-11-night", "MOT16-11", "PETS09-S2L1-fog"
 # Frames a second, the end of the frames to adapt on, and the first frame to score.
-SEQUENCES = {"PETS09-S2L1": (7, 400, 450), "MOT16-11": (30, 500, 600)}
-TRAINING = {"batch": 8, "average": 0.998}  # The rest is the laptop preset's. Every row has it.
+SEQUENCES = {NIGHT: (30, 500, 600), DAY: (30, 500, 600), FOG: (7, 400, 450)}
+SEQUENCES["PETS09-S2L1"] = SEQUENCES[FOG]
+# The rest is the laptop preset's. `plain` is how the papers train: whole pictures, only mirrored.
+RECIPES = {
+    "strong": {"batch": 8, "average": 0.998},
+    "plain": {"batch": 4, "average": 0.0, "augment": "flip"},
+}
 EVERY_RUN = {"classes": "person", "report_s": 0}
-ROUNDS = 2  # Of labelling, in self-training.
+CYCLEGAN = {"width": 32, "blocks": 6, "crop": 192}
+ROUNDS = 3  # Of labelling, in self-training.
 CEILING = "true labels"
-# A config, and whether its source is the intermediate domain.
+
+
+class Row(NamedTuple):
+    recipe: str
+    config: str
+    translator: str | None = None
+
+
 ROWS = {
-    "source only": ("source-only", False),
-    "self-train": ("self-train", False),
-    "self-train, threshold labels": ("self-train-threshold", False),
-    "SW-Faster": ("sw-faster", False),
-    "+ intermediate": ("sw-faster", True),
-    "+ instance discriminator": ("sw-faster-instances", True),
-    "+ spatial": ("sw-faster-spatial", True),
-    "+ temporal (STMP)": ("sw-faster-temporal", True),
-    "hierarchical": ("hierarchical", False),
-    "DA-Faster": ("da-faster", False),
-    CEILING: ("self-train", False),
+    "source only": Row("strong", "source-only"),
+    "the default": Row("strong", "self-train"),
+    "its camera look alone": Row("strong", "imitate"),
+    "its self-training alone": Row("strong", "self-train-alone"),
+    "with threshold labels": Row("strong", "self-train-threshold"),
+    "strong STMP": Row("strong", "sw-faster-temporal", "cyclegan"),
+    "strong hierarchical": Row("strong", "hierarchical"),
+    CEILING: Row("strong", "self-train"),
+    "plain source only": Row("plain", "source-only"),
+    "CycleGAN": Row("plain", "source-only", "cyclegan"),
+    "SW-Faster": Row("plain", "sw-faster"),
+    "SW + CycleGAN": Row("plain", "sw-faster", "cyclegan"),
+    "SW + instances": Row("plain", "sw-faster-instances", "cyclegan"),
+    "SW + spatial": Row("plain", "sw-faster-spatial", "cyclegan"),
+    "STMP": Row("plain", "sw-faster-temporal", "cyclegan"),
+    "STMP on camera": Row("plain", "sw-faster-temporal", "camera"),
+    "DA-Faster": Row("plain", "da-faster"),
+    "DA + CycleGAN": Row("plain", "da-faster", "cyclegan"),
+    "DA + spatial": Row("plain", "da-faster-spatial", "cyclegan"),
+    "DA + temporal": Row("plain", "da-faster-temporal", "cyclegan"),
+    "hierarchical": Row("plain", "hierarchical"),
+    "no image level": Row("plain", "hierarchical-no-image"),
+    "no instance level": Row("plain", "hierarchical-no-instance"),
 }
 
 
@@ -55,7 +84,7 @@ class Task:
     work: Path
     source: Path
     sequence: Path
-    every: int
+    options: Any
 
     @property
     def footage(self) -> dict[str, Any]:
@@ -67,64 +96,60 @@ class Task:
         run = self.work / name
         if not (run / WEIGHTS).exists():
             started = time.process_time()
-            i2vcli.adapt(run, config, **EVERY_RUN, **self.footage, **settings)
+            i2vcli.adapt(run, config, **EVERY_RUN | self.footage | settings)
             (run / "cpu-seconds.txt").write_text(f"{time.process_time() - started:.0f}")
         return run
 
     def scoring_frames(self) -> list[TruePicture]:
-        fps, _, first = SEQUENCES[self.sequence.name]
-        sampling = Sampling(self.every, first / fps, math.inf)
-        return list(true_pictures(self.sequence / "gt.txt", None, sampling))
+        fps, end, first = SEQUENCES[self.sequence.name]
+        span_s = (0, end / fps) if self.options.tuning else (first / fps, math.inf)
+        return list(
+            true_pictures(self.sequence / "gt.txt", None, Sampling(self.options.every, *span_s))
+        )
 
-    def precision(self, run: Path, *, on_voc: bool = False) -> float:
-        truth = "voc" if on_voc else f"{self.sequence.name}-{self.every}"
-        if not (kept := self.work / "scores" / f"{run.name}-on-{truth}.json").exists():
+    def precision(self, run: Path) -> float:
+        frames = f"{self.options.every}{'-tuning' * self.options.tuning}"
+        if not (kept := run / f"on-{self.sequence.name}-{frames}.json").exists():
             options = {"runtime": "torch", "min_score": LEAST_SCORE}
             detector = build_detector(str(run), None, "auto", options=options)
-            everything = Sampling(1, 0, math.inf)
-            pictures = (
-                true_pictures(self.source, None, everything) if on_voc else self.scoring_frames()
-            )
-            kept.parent.mkdir(exist_ok=True)
-            kept.write_text(json.dumps(score_detector(detector, pictures, {})["person"]))
-        return json.loads(kept.read_text())["AP50 VOC"]
+            kept.write_text(json.dumps(score_detector(detector, self.scoring_frames(), {})))
+        return json.loads(kept.read_text())["person"]["AP50 VOC"]
 
-    def start(self, steps: int) -> tuple[str, float, float]:
-        """One run is trained on, and its weights are kept at each of these lengths."""
-        if not (run := self.work / f"start-{steps}").exists():
-            settings = {"base": "source-only", "source": self.source, "steps": steps, **TRAINING}
-            i2vcli.adapt(self.work / "start", **EVERY_RUN, **self.footage, **settings)
-            run.mkdir()
-            shutil.copy(self.work / "start" / WEIGHTS, run)
-        return f"{steps:,}", self.precision(run, on_voc=True), self.precision(run)
+    def start(self, recipe: str) -> Path:
+        steps = self.options.start_steps
+        settings = {"base": "source-only", "backbone": self.options.backbone, "steps": steps}
+        return self.trained(f"{recipe}-{steps}", source=self.source, **settings, **RECIPES[recipe])
 
-    def intermediate(self) -> Path:
-        folder = self.work / f"{self.sequence.name}-intermediate"
+    def intermediate(self, translator: str) -> Path:
+        folder = self.work / f"{self.sequence.name}-{translator}"
         if not (folder / "labels.json").exists():
-            i2vcli.translate(folder, source=self.source, translator="colour", **self.footage)
+            own = {"translator_options": CYCLEGAN, "steps": self.options.cyclegan_steps}
+            own = own if translator == "cyclegan" else {}
+            i2vcli.translate(
+                folder, source=self.source, translator=translator, **own, **self.footage
+            )
         return folder
 
-    def adapted(self, title: str, start: Path, steps: int, seed: int) -> float:
-        config, translated = ROWS[title]
-        source = {"intermediate": self.intermediate()} if translated else {"source": self.source}
-        kind = (
-            "true-labels"
-            if title == CEILING
-            else (f"{config}-intermediate" if translated else config)
-        )
-        name = f"{self.sequence.name}-{start.name}-{kind}-{steps}-{seed}"
-        settings = {"init": str(start), "steps": steps, "seed": seed, **source, **TRAINING}
+    def adapted(self, title: str, seed: int) -> float:
+        (recipe, config, translator), steps = ROWS[title], self.options.steps
+        settings = {
+            "init": str(self.start(recipe)),
+            "steps": steps,
+            "seed": seed,
+            "teacher": "none",
+        }
+        settings |= {"intermediate": self.intermediate(translator)} if translator else {}
+        settings |= RECIPES[recipe] | ({} if translator else {"source": self.source})
         file = CONFIGS / f"{config}.yaml"
         if config.startswith("self-train"):
             options = read_yaml(file).data.get("base_options", {})
-            settings["base_options"] = options | {"round_steps": max(steps // ROUNDS, 1)}
-        truthful = mock.patch(
-            "i2v_plugins.adaptation.methods.self_train.tracked", self._true_labels
-        )
+            settings["base_options"] = options | {"round_steps": -(-steps // ROUNDS)}
+        truthful = mock.patch("i2v_plugins.adaptation.methods.self_train.tracked", self._truth)
         with truthful if title == CEILING else nullcontext():
+            name = f"{self.sequence.name}-{title}-{steps}-{seed}".replace(" ", "-")
             return self.precision(self.trained(name, file, **settings))
 
-    def _true_labels(self, footage: Footage, *_: object) -> PseudoLabels:
+    def _truth(self, footage: Footage, *_: object, **__: object) -> PseudoLabels:
         """No pseudo-label can be better, so this shows what self-training could gain at most."""
         numbers, sampling = footage.numbers(0), Sampling(1, 0, self.footage["end"])
         rows = [
@@ -136,70 +161,79 @@ class Task:
         return PseudoLabels(classes=["person"], rows=rows)
 
 
-def ablation(task: Task, pool: Executor, arguments: Any) -> Iterator[list[Any]]:
-    start, baseline = task.work / f"start-{arguments.start_steps[-1]}", None
-    if any(ROWS[title][1] for title in arguments.rows):
-        task.intermediate()
-    runs = {
-        title: [
-            pool.submit(task.adapted, title, start, arguments.steps, seed)
-            for seed in range(arguments.seeds)
-        ]
-        for title in arguments.rows
-    }
-    for title, futures in runs.items():
+def prepare(tasks: list[Task], pool: Executor, titles: list[str]) -> None:
+    """What several rows share."""
+    recipes, _, translators = map(set, zip(*(ROWS[title] for title in titles), strict=True))
+    made = [pool.submit(tasks[0].start, recipe) for recipe in recipes]
+    made += [
+        pool.submit(task.intermediate, name) for task in tasks for name in translators - {None}
+    ]
+    for future in made:
+        future.result()
+
+
+def ablation(runs: dict[tuple[str, str], list[Future[float]]]) -> Iterator[list[Any]]:
+    baselines = {}
+    for (sequence, title), futures in runs.items():
         scores = [future.result() for future in futures]
-        baseline = baseline or np.mean(scores)
+        baseline = baselines.setdefault((sequence, ROWS[title].recipe), mean := np.mean(scores))
         each = ", ".join(f"{score:.1f}" for score in scores)
-        yield [title, float(np.mean(scores)), each, f"{np.mean(scores) - baseline:+.1f}"]
+        yield [sequence, title, float(mean), each, f"{mean - baseline:+.1f}"]
 
 
-def student(task: Task, steps: int) -> Iterator[list[Any]]:
-    run, pictures = (
-        task.trained(f"{task.sequence.name}-student", steps=steps),
-        task.scoring_frames(),
-    )
+def student(task: Task) -> Iterator[list[Any]]:
+    run, pictures = task.trained(f"{task.sequence.name}-student"), task.scoring_frames()
     minutes = int((run / "cpu-seconds.txt").read_text()) / 60
-    for name, source in {
-        "teacher": None,
-        f"student, after {minutes:.0f} CPU min": str(run),
-    }.items():
+    for name, source in {"default": None, f"student, {minutes:.0f} CPU min": str(run)}.items():
         detector = build_detector(source, None, "cpu", options={"min_score": LEAST_SCORE})
         started = time.process_time()
         score = score_detector(detector, pictures, {})["person"]["AP50 VOC"]
-        yield [name, score, round(1000 * (time.process_time() - started) / len(pictures))]
+        cost_ms = round(1000 * (time.process_time() - started) / len(pictures))
+        yield [task.sequence.name, name, score, cost_ms]
+
+
+def parsed(arguments: list[str] | None = None) -> tuple[list[Task], Any]:
+    options = parser(__doc__)
+    options.add_argument("--sequences", nargs="+", choices=SEQUENCES, default=[NIGHT])
+    options.add_argument("--parts", nargs="+", default=["ablation", "student"])
+    options.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS))
+    options.add_argument("--seeds", type=int, default=2)
+    options.add_argument("--backbone", default="resnet18")
+    options.add_argument("--start-steps", type=int, default=2000)
+    options.add_argument("--cyclegan-steps", type=int, default=3000)
+    options.add_argument("--steps", type=int, default=450)
+    options.add_argument("--every", type=int, default=4, help="score every Nth frame")
+    options.add_argument("--tuning", action="store_true", help="score the frames adapted on")
+    options.add_argument("--jobs", type=int, default=1, help="runs at a time")
+    given = options.parse_args(arguments)
+    source, videos = (
+        unpacked(given.data / "images/voc2007-subset.tar", given.work),
+        given.data / "videos",
+    )
+    folders = (
+        fogged(videos / "PETS09-S2L1", given.work) if name == FOG else videos / name
+        for name in given.sequences
+    )
+    return [Task(given.work / "adaptation", source, folder, given) for folder in folders], given
 
 
 def main() -> None:
-    options = parser(__doc__)
-    options.add_argument("--sequence", choices=SEQUENCES, default="MOT16-11")
-    options.add_argument("--parts", nargs="+", default=["start", "ablation", "student"])
-    options.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS))
-    options.add_argument("--seeds", type=int, default=2)
-    options.add_argument(
-        "--start-steps",
-        nargs="+",
-        type=int,
-        default=[2000, 4000, 8000],
-        help="the last is adapted",
-    )
-    options.add_argument("--steps", type=int, default=300)
-    options.add_argument("--student-steps", type=int, default=1500)
-    options.add_argument("--every", type=int, default=4, help="score every Nth frame")
-    options.add_argument("--jobs", type=int, default=1, help="runs at a time")
-    arguments = options.parse_args()
     quiet()
-    source = unpacked(arguments.data / "images/voc2007-subset.tar", arguments.work)
-    sequence = arguments.data / "videos" / arguments.sequence
-    task = Task(arguments.work / "adaptation", source, sequence, arguments.every)
-    if "start" in arguments.parts:
-        table(("steps on VOC", "VOC val AP", "target AP"), map(task.start, arguments.start_steps))
+    tasks, arguments = parsed()
     if "ablation" in arguments.parts:
         with ProcessPoolExecutor(arguments.jobs, get_context("spawn"), quiet) as pool:
-            header = ("method", "target AP", "each seed", "against the first row")
-            table(header, ablation(task, pool, arguments))
+            prepare(tasks, pool, arguments.rows)
+            runs = {
+                (task.sequence.name, title): [
+                    pool.submit(task.adapted, title, seed) for seed in range(arguments.seeds)
+                ]
+                for task in tasks
+                for title in arguments.rows
+            }
+            table(("footage", "method", "AP", "each seed", "over source only"), ablation(runs))
     if "student" in arguments.parts:
-        table(("detector", "target AP", "CPU ms a frame"), student(task, arguments.student_steps))
+        rows = (row for task in tasks for row in student(task))
+        table(("footage", "detector", "AP", "CPU ms a frame"), rows)
 
 
 if __name__ == "__main__":

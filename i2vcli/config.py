@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TypeVar
+from typing import ClassVar, TypeVar
 
 from pydantic import BeforeValidator, Field, ValidationError
 
@@ -19,6 +19,9 @@ Lowered = BeforeValidator(lambda value: value.strip().lower() if isinstance(valu
 
 class RunSettings(Strict):
     """What every run command takes."""
+
+    # For keys that runs of earlier releases lack: the values that they were made with.
+    when_not_stored: ClassVar[dict[str, object]] = {}
 
     version: int = Field(1, ge=1, le=1, exclude=True)
     device: str = Field("auto", pattern=r"^(auto|cpu|mps|cuda(:\d+)?)$")

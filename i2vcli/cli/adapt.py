@@ -45,9 +45,11 @@ def adapt(
     classes: Annotated[str | None, option("A,B", "What to detect. Default: every label.")] = None,
     label_map: LabelMap = None,
     teacher: Annotated[
-        str | None, option("NAME", "The detector that labels, without a source.")
+        str | None, option("NAME", "The detector that labels the footage, or `none`.")
     ] = None,
-    backbone: Annotated[str | None, option("NAME", "A timm model: resnet18, vgg16, …")] = None,
+    backbone: Annotated[
+        str | None, option("NAME", "A timm model, or the `default` detector's.")
+    ] = None,
     init: Annotated[
         str | None, option("RUN", "Start from a run, a file of weights, or `coco`.")
     ] = None,
@@ -66,4 +68,6 @@ def adapt(
         table = [(name, *row.values()) for name, row in rows.items()]
         show_table(("detector", *rows["after"]), table, sys.stderr)
         say(f"Look at {Path(report['run'], 'detections.jpg')}.")
-        say(f"Use it: i2v infer VIDEO --detector {report['run']}")
+        if "verdict" in report:
+            say(report["verdict"])
+        say(f"To use the run: i2v infer VIDEO --detector {report['run']}")

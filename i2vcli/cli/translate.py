@@ -15,7 +15,8 @@ def translate(
     end: options.End = None,
     fps: options.Fps = None,
     translator: Annotated[
-        str | None, options.option("NAME", "cyclegan (the default), or colour: no training.")
+        str | None,
+        options.option("NAME", "cyclegan (the default), camera or colour."),
     ] = None,
     preset: options.TrainingPreset = None,
     steps: options.Steps = None,

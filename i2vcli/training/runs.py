@@ -42,6 +42,7 @@ def settle_run(
         return checked(model, given)
     OutputGuard([]).check_addition(folder / CONFIG)
     stored = load_settings(model, command, folder / CONFIG, {}, local=False)
+    stored = model.when_not_stored | stored
     before, settings = checked(model, stored), checked(model, stored | given)
     for key in model.model_fields.keys() - MAY_CHANGE:
         if getattr(before, key) != getattr(settings, key):

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from i2vcli.config import Lowered, RunSettings
-from i2vcli.datasets.footage import Footage, plan_clips, sample_footage
+from i2vcli.datasets.footage import Clip, Footage, plan_clips, sample_footage
 from i2vcli.devices import resolve_device
 from i2vcli.durations import Seconds
 from i2vcli.validation import OneOrMore
@@ -18,6 +18,8 @@ Preset = Annotated[Literal["laptop", "gpu", "paper"], Lowered]
 class TwoDomains(RunSettings):
     """A subclass's `preset_values` fill whatever is not set."""
 
+    when_not_stored = {"most_per_second": 0.0}
+
     preset: Preset | None = Field(None, description="Default: gpu on CUDA, or else laptop.")
     source: Path | None = None
     pictures: Path | None = None
@@ -26,6 +28,7 @@ class TwoDomains(RunSettings):
     end: Seconds | None = None
     fps: float | None = Field(None, ge=0.0001, le=10_000)
     frames_per_second: float = Field(3.0, gt=0, le=120)
+    most_per_second: float = Field(10.0, ge=0, le=120, description="Of short footage.")
     max_frames: int = Field(4_000, ge=1, le=200_000)
     size: int = Field(600, ge=128, le=2048, description="The shorter side of a picture.")
 
@@ -40,10 +43,15 @@ class TwoDomains(RunSettings):
         vars(self).update({k: v for k, v in self.preset_values().items() if k not in given})
         return self
 
-    def footage(self, *, with_previous: bool = False) -> Footage:
+    def clips(self) -> list[Clip]:
         budget_s = self.max_frames / self.frames_per_second
-        clips = plan_clips(self.target, self.fps, self.start, self.end or math.inf, budget_s)
-        return sample_footage(clips, self.frames_per_second, self.size, with_previous=with_previous)
+        return plan_clips(self.target, self.fps, self.start, self.end or math.inf, budget_s)
+
+    def footage(self, clips: list[Clip] | None = None, *, with_previous: bool = False) -> Footage:
+        clips = clips or self.clips()
+        affordable = self.max_frames / sum(clip.end_s - clip.start_s for clip in clips)
+        rate = max(min(affordable, self.most_per_second), self.frames_per_second)
+        return sample_footage(clips, rate, self.size, with_previous=with_previous)
 
 
 class TranslateSettings(TwoDomains):

@@ -34,6 +34,7 @@ from i2vcli.training import loop
 from i2vcli.video.decode import first_picture
 
 SMALL = {"size": 192, "crop": 192, "batch": 1, "report_s": 0, "frozen_stride": 2, "device": "cpu"}
+SMALL |= {"teacher": "none"}
 ADVERSARIAL = ("da-faster", "sw-faster", "hierarchical")
 
 
@@ -167,8 +168,23 @@ def test_the_report_compares_detectors_and_plots_features(small, trained, monkey
     report = i2vcli.adapt("run", base="source-only", init=str(trained), steps=1, report_s=2)
     assert list(report["detectors"]) == ["before", "after", "default"]
     assert all(row["tracks"] == 1 for row in report["detectors"].values())
+    assert report["verdict"].startswith("Use the run")
     assert 0 < report["JS divergence"]["after"] <= 1
     assert all(cv2.imread(f"run/{name}").std() > 9 for name in ("detections.jpg", "features.png"))
+
+
+def test_the_report_advises_against_a_run_that_has_learned_nothing(small, monkeypatch):
+    blocks = BlockDetector(None)
+    monkeypatch.setattr("i2v_plugins.adaptation.report.build_detector", lambda *_: blocks)
+    report = i2vcli.adapt("run", base="source-only", steps=1, report_s=2)
+    assert report["verdict"].startswith("Keep the default")
+
+
+def test_a_teacher_labels_the_classes_that_it_knows_beside_a_source(small, install, trained):
+    install("detectors", "blocks", "scenes:BlockDetector")
+    i2vcli.adapt("run", init=str(trained), teacher="blocks", steps=1)
+    assert json.loads(Path("run/teacher-labels.json").read_text())["rows"]
+    assert not list(Path("run").glob("labels-at-*"))
 
 
 def test_a_collapsed_run_says_so_and_is_no_detector(i2v, small, trained, inputs, monkeypatch):
@@ -235,7 +251,7 @@ def test_torchvisions_coco_detector_is_taken_over_layer_for_layer():
     torch.testing.assert_close(found[:, [0, 2]], expected[:, [0, 5]], rtol=1e-3, atol=1e-3)
 
 
-@pytest.mark.parametrize("translator", ["colour", "cyclegan"])
+@pytest.mark.parametrize("translator", ["camera", "colour", "cyclegan"])
 def test_a_translated_dataset_keeps_sizes_and_labels_and_feeds_adapt(
     i2v, small, inputs, translator
 ):

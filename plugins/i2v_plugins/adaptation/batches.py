@@ -7,9 +7,10 @@ import numpy as np
 from numpy.random import Generator
 
 from i2v_plugins.adaptation.augment import strong_augmentation
+from i2v_plugins.adaptation.camera_look import SAMPLES, CameraLook, at_size
 from i2v_plugins.adaptation.settings import AdaptSettings
 from i2vcli.boxes import Array, areas, centres, clipped, sides
-from i2vcli.datasets.footage import Footage
+from i2vcli.datasets.footage import Footage, spread
 from i2vcli.datasets.pixels import resized
 from i2vcli.video.frame import Size, size_with_short_side
 
@@ -87,20 +88,32 @@ class Batch:
 
 class Sampler:
     def __init__(
-        self, settings: AdaptSettings, examples: Sequence[Example], footage: Footage | None
+        self,
+        settings: AdaptSettings,
+        examples: Sequence[Example],
+        footage: Footage | None,
+        *,
+        draws_footage: bool = True,
     ) -> None:
-        self.settings, self.footage = settings, footage
+        self.settings, self.footage, self.draws_footage = settings, footage, draws_footage
         self.strong = settings.augment == "strong"
         self.crop = settings.crop if self.strong else None
         # Pictures without any object teach little, so they get at most a fifth of the draws.
         filled = np.array([(example.classes >= 0).any() for example in examples])
         weights = np.where(filled, 1, min(max(filled.sum(), 1) / max(4 * (~filled).sum(), 1), 1))
         self.examples, self.bounds = examples, np.cumsum(weights)
+        self.look = None
+        if footage and settings.labelled and settings.imitate:
+            stills = [at_size(one.pixels(), settings.size) for one in spread(examples, SAMPLES)]
+            self.look = CameraLook(stills, [f.pixels() for f in spread(footage.frames, SAMPLES)])
 
     def __call__(self, random: Generator) -> Batch:
         source = [self._labelled(random) for _ in range(self.settings.batch)]
+        for view in source:
+            if self.look and random.random() < self.settings.imitate:
+                view.pixels = self.look.given_to(view.pixels, random)
         target: list[View] = []
-        while self.footage and len(target) < self.settings.batch:
+        while self.footage and self.draws_footage and len(target) < self.settings.batch:
             target += self._unlabelled(random, self.footage)
         for view in source + target if self.strong else ():
             view.pixels = strong_augmentation(view.pixels, random)

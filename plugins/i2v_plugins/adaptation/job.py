@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -10,12 +10,13 @@ import numpy as np
 
 from i2v_plugins.adaptation.batches import Example
 from i2v_plugins.adaptation.pseudo_labels import PseudoLabels, stored, tracked
-from i2v_plugins.adaptation.settings import AdaptSettings
+from i2v_plugins.adaptation.settings import NO_TEACHER, AdaptSettings
+from i2v_plugins.adaptation.teacher import Teacher
 from i2vcli import registry
 from i2vcli.backends import Adapter
 from i2vcli.boxes import box_scale
 from i2vcli.datasets.classes import choose_classes, lined_up, naming, read_label_map
-from i2vcli.datasets.footage import Footage
+from i2vcli.datasets.footage import Clip, Footage
 from i2vcli.datasets.labels import check_pictures, read_annotations
 from i2vcli.datasets.pixels import pixels_of
 from i2vcli.errors import I2VError, UsageError, suggest
@@ -26,6 +27,8 @@ from i2vcli.validation import key_name
 
 log = logging.getLogger("i2v")
 EXAMPLE = "i2v adapt --base sw-faster --source voc --target videos -o run"
+HELD_OUT, LEAST_HELD_S = 0.15, 1.0  # Of the last clip.
+TEACHER_LABELS = "teacher-labels.json"
 
 
 @dataclass
@@ -36,6 +39,7 @@ class AdaptJob:
     classes: list[str]
     examples: list[Example]
     footage: Footage
+    held_out: Clip  # The end of the footage. If there is to be a report, it is not trained on.
 
     def store_config(self) -> None:
         store_config(self.settings, self.folder)
@@ -47,11 +51,14 @@ def prepare_job(folder: Path, config: Path | None, flags: Mapping[str, object]) 
     lacking = {"--source": needs_source and not settings.labelled, "--target": not settings.target}
     if missing := [flag for flag, lacks in lacking.items() if lacks]:
         raise UsageError(f"adapt needs {' and '.join(missing)}. For example: {EXAMPLE}")
-    if settings.teacher and settings.labelled:
-        raise UsageError("--teacher takes the place of --source. Give one of them.")
+    if settings.teacher == NO_TEACHER and not settings.labelled:
+        raise UsageError("with no teacher, adapt needs labelled pictures. Give --source.")
     check_steps(folder, "checkpoint", settings.steps)
     adapters = _adapters(settings)
-    footage = settings.footage(with_previous=settings.propagate == "both")
+    *clips, last = settings.clips()
+    split_s = last.end_s - min(settings.report_s, HELD_OUT * (last.end_s - last.start_s))
+    clips.append(replace(last, end_s=split_s) if last.end_s - split_s >= LEAST_HELD_S else last)
+    footage = settings.footage(clips, with_previous=settings.propagate == "both")
     if settings.labelled:
         classes, examples = _from_pictures(settings, settings.labelled)
     else:  # The teacher's labels take the place of the source, and no other are made.
@@ -61,7 +68,8 @@ def prepare_job(folder: Path, config: Path | None, flags: Mapping[str, object]) 
         f"{len(examples):,} labelled pictures with {boxes:,} boxes, {len(footage.frames):,} "
         f"frames of footage. Preset: {settings.preset}. Classes: {', '.join(classes)}."
     )
-    return AdaptJob(settings, folder, adapters, classes, examples, footage)
+    held_out = last if clips[-1] is last else replace(last, start_s=split_s)
+    return AdaptJob(settings, folder, adapters, classes, examples, footage, held_out)
 
 
 def _adapters(settings: AdaptSettings) -> list[Adapter]:
@@ -102,7 +110,7 @@ def _from_teacher(
 ) -> tuple[list[str], list[Example]]:
     def make() -> PseudoLabels:
         teacher = build_detector(settings.teacher, settings.classes, settings.device)
-        labels = tracked(footage, teacher, settings.classes)
+        labels = tracked(footage, Teacher(teacher), settings.classes)
         if not (labels.table[:, 1] >= 0).any():
             raise I2VError(
                 "the teacher finds nothing in the footage. Try other words for --classes, "
@@ -111,6 +119,6 @@ def _from_teacher(
         store_config(settings, folder)
         return labels
 
-    labels = stored(folder / "teacher-labels.json", make)
+    labels = stored(folder / TEACHER_LABELS, make)
     frames = enumerate(footage.frames)
     return labels.classes, [Example(frame.pixels, *labels.of(n)) for n, frame in frames]

@@ -8,8 +8,9 @@ from pathlib import Path
 import numpy as np
 from pydantic import BaseModel
 
+from i2v_plugins.adaptation.background import foreground_boxes
 from i2v_plugins.adaptation.tracking import TrackedClip, track_clip
-from i2vcli.backends import Array, Detector, Track, box_scale, iou, read_json, understood
+from i2vcli.backends import Array, Detector, Track, box_scale, covered, iou, read_json, understood
 from i2vcli.datasets.classes import naming
 from i2vcli.datasets.footage import Clip, Footage
 from i2vcli.files import write_text
@@ -24,7 +25,7 @@ log = logging.getLogger("i2v")
 LENIENCE = 3.0
 SURE_TRACK = round(float(calibrated(np.array(0.5), 0.5, LENIENCE)), 2)  # A track at even odds.
 FLICKER_S = 0.75  # One sighting makes a track of half a second.
-ON_A_TRACK_IOU = 0.3
+ON_A_TRACK_IOU, EXPLAINED = 0.3, 0.3
 Row = tuple[int, int, float, float, float, float]
 
 
@@ -77,7 +78,12 @@ def _boxes(
             yield tracking.labels[number], False, box
 
 
-def tracked(footage: Footage, detector: Detector, classes: Sequence[str] | None) -> PseudoLabels:
+def tracked(
+    footage: Footage,
+    detector: Detector,
+    classes: Sequence[str] | None,
+    leaving_out: Sequence[str] = (),
+) -> PseudoLabels:
     """Tracking drops flickers, fills gaps and votes on labels. No `classes`: all that are found."""
     found: list[tuple[int, str | None, Array]] = []
     class_of = naming(classes or detector.labels, {})
@@ -85,11 +91,17 @@ def tracked(footage: Footage, detector: Detector, classes: Sequence[str] | None)
         for number, clip in enumerate(footage.clips):
             tracking = track_clip(clip, detector, odds=LENIENCE)
             tracks = list(_lasting(tracking, clip))
-            for index, n in footage.numbers(number).items():
-                extent = box_scale(footage.frames[n].video_size)
+            numbers = footage.numbers(number)
+            moving = foreground_boxes([footage.frames[n] for n in numbers.values()])
+            for (index, n), blobs in zip(numbers.items(), moving, strict=True):
+                extent, seen = box_scale(footage.frames[n].video_size), []
                 for label, sure, box in _boxes(index, tracks, tracking):
-                    if name := class_of(label):
+                    seen.append(box / extent)
+                    if (name := class_of(label)) and name not in leaving_out:
                         found.append((n, name if sure else None, box / extent))
+                # What moves and has no box may be a missed object, so it is not background.
+                within = covered(blobs[:, None], np.reshape(seen, (-1, 4))).sum(axis=1)
+                found += [(n, None, blob) for blob in blobs[within < EXPLAINED]]
             done(number + 1)
     names = list(classes or sorted({name for _, name, _ in found if name}))
     rows = [(n, names.index(name) if name else -1, *box.round(4)) for n, name, box in found]

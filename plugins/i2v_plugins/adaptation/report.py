@@ -8,6 +8,7 @@ import numpy as np
 
 from i2v_plugins.adaptation.job import AdaptJob
 from i2v_plugins.adaptation.tracking import track_clip
+from i2v_plugins.adaptation.verdict import verdict
 from i2vcli.backends import Detector, Report
 from i2vcli.boxes import Array, iou
 from i2vcli.datasets.classes import naming
@@ -77,7 +78,10 @@ def write_report(job: AdaptJob, detectors: Mapping[str, Detector]) -> Report:
             _stability(job, detector, classes) if job.settings.report_s else {}
         )
     save_sheet(sheet, job.folder / "detections.jpg")
-    return {"run": str(job.folder), "classes": job.classes, "detectors": rows}
+    report: Report = {"run": str(job.folder), "classes": job.classes, "detectors": rows}
+    if "default" in compared:
+        report["verdict"] = verdict(job, compared["after"], compared["default"])
+    return report
 
 
 def check_not_collapsed(job: AdaptJob, report: Report) -> None:

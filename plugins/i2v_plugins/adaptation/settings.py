@@ -12,6 +12,8 @@ from i2vcli.durations import Seconds
 from i2vcli.training.settings import TwoDomains
 from i2vcli.validation import Names
 
+DEFAULT_BACKBONE, NO_TEACHER = "default", "none"
+
 
 def _plugin_names(value: object) -> object:
     names = value.split(",") if isinstance(value, str) else value
@@ -21,18 +23,21 @@ def _plugin_names(value: object) -> object:
 
 
 class AdaptSettings(TwoDomains):
+    when_not_stored = TwoDomains.when_not_stored | {"imitate": 0.0}
+
     base: Annotated[list[str], BeforeValidator(_plugin_names)] = Field(["self-train"], min_length=1)
     base_options: dict[str, object] = {}
     intermediate: Path | None = None
     propagate: Annotated[Literal["none", "spatial", "both"], Lowered] = "none"
     classes: Names | None = None
     label_map: Path | None = None
-    teacher: str | None = Field(None, description="The detector that labels, without a source.")
+    teacher: str | None = Field(None, description="The detector that labels the footage, or none.")
     init: str | None = None
     backbone: str | None = None
     shape: Literal["light", "paper", "coco"] = "light"
-    frozen_stride: Annotated[Literal[2, 4, 8], BeforeValidator(int)] = 2
+    frozen_stride: Annotated[Literal[2, 4, 8, 16], BeforeValidator(int)] = 2
     augment: Literal["strong", "flip"] = "strong"
+    imitate: float = Field(0.0, ge=0, le=1, description="The share of stills that get its look.")
     crop: int = Field(512, ge=192, le=2048, description="Of `augment: strong`.")
     average: float = Field(0.998, ge=0, lt=1, description="The decay of the weights' average.")
     optimiser: Literal["adamw", "sgd"] = "adamw"
@@ -46,7 +51,9 @@ class AdaptSettings(TwoDomains):
         return self.intermediate or self.source
 
     def preset_values(self) -> dict[str, object]:
-        values: dict[str, object] = {"backbone": "resnet50"}
+        is_default_method = "self-train" in self.base
+        knows_coco = is_default_method and self.teacher != NO_TEACHER
+        values: dict[str, object] = {"backbone": DEFAULT_BACKBONE if knows_coco else "resnet50"}
         if self.preset == "laptop":
             values = {"backbone": "resnet18", "size": 352, "crop": 224, "frozen_stride": 4}
             values |= {"batch": 2, "steps": 1_500, "average": 0.99, "max_frames": 600}
@@ -57,4 +64,5 @@ class AdaptSettings(TwoDomains):
             values |= {"max_frames": 30_000}
             for name in self.base:
                 values |= registry.plugin_class(Adapter, name).paper_settings
+        values["imitate"] = 0.7 if is_default_method and self.preset != "paper" else 0.0
         return values | ({"backbone": None} if self.init else {})

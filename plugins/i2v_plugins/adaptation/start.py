@@ -10,6 +10,7 @@ from torch import Tensor
 from torchvision.models import detection
 from torchvision.ops import FrozenBatchNorm2d
 
+from i2v_plugins import hub
 from i2v_plugins.detectors.faster_rcnn.card import WEIGHTS
 from i2v_plugins.detectors.faster_rcnn.network import FasterRcnn
 from i2v_plugins.detectors.faster_rcnn.weights import load_detector
@@ -20,6 +21,7 @@ COCO = "coco"
 NEW_CLASS_LOGITS = 4.0
 _COCO_WEIGHTS = detection.FasterRCNN_ResNet50_FPN_Weights.COCO_V1
 _BODY, _CLASSES = "backbone.body.", "roi_heads.box_predictor.cls_score.weight"
+_DETR_BODY = "model.backbone.conv_encoder.model."
 
 
 @dataclass
@@ -44,6 +46,15 @@ def read_start(source: str) -> Start:
             f"--init {source}: does not load ({first_line(error)}). Give a run, `coco`, or a file "
             "of weights for torchvision's fasterrcnn_resnet50_fpn or for the backbone."
         ) from error
+
+
+def default_backbone() -> Start:
+    """The default detector's ResNet-50, which has learned to find COCO's objects."""
+    stored = load_file(
+        hub.model_folder(hub.DETR, [hub.WEIGHTS], hub.PINNED[hub.DETR]) / hub.WEIGHTS
+    )
+    tensors = {name.replace(_DETR_BODY, _BODY): value for name, value in stored.items()}
+    return Start(hub.DETR, tensors, [], "resnet50")
 
 
 def _tensors(source: str) -> dict[str, Tensor]:

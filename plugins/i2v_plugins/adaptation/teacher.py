@@ -1,11 +1,13 @@
-"""A teacher that is better than its student: the same weights, asked three ways."""
+"""A teacher that is better than the detector it is made of: that one, asked three ways."""
+
+from functools import partial
 
 import numpy as np
 
-from i2v_plugins.adaptation.step import as_detector
-from i2v_plugins.detectors.faster_rcnn.network import FasterRcnn
-from i2vcli.backends import Detections, Detector
+from i2v_plugins.detectors.exported.detector import ExportedDetector
+from i2vcli.backends import EVEN_SCORE, Detections, Detector
 from i2vcli.boxes import iou
+from i2vcli.perception.detection import calibrated, non_maximum_suppression
 from i2vcli.video.frame import Frame
 
 # Scale, and whether mirrored. Two of these gained little, and a fourth no more.
@@ -30,19 +32,24 @@ def weighted_boxes_fusion(answers: list[Detections]) -> Detections:
 
 
 class Teacher(Detector):
-    def __init__(self, network: FasterRcnn) -> None:
-        self.labels, self.detectors = (
-            network.card.labels,
-            [as_detector(network) for _ in TEST_TIME_AUGMENTATIONS],
+    def __init__(self, detector: Detector) -> None:
+        self.labels = detector.labels
+        # Odds that put its even score at a half, where the mean of three means the same.
+        self.scores = partial(
+            calibrated, even_score=detector.even_score, odds=(1 - EVEN_SCORE) / EVEN_SCORE
         )
-        for detector, (scale, _) in zip(self.detectors, TEST_TIME_AUGMENTATIONS, strict=True):
-            side = round(scale * network.run_card.short_side)
-            detector.card = detector.card.model_copy(update={"short_side": side})
+        self.detectors = [
+            detector.at_scale(scale) if isinstance(detector, ExportedDetector) else detector
+            for scale, _ in TEST_TIME_AUGMENTATIONS
+        ]
 
     def detect(self, frame: Frame) -> Detections:
         answers, width, mirror = [], frame.size[0], Frame.of(frame.rgb()[:, ::-1])
+        mirror.index, mirror.seconds = frame.index, frame.seconds
         for detector, (_, mirrored) in zip(self.detectors, TEST_TIME_AUGMENTATIONS, strict=True):
-            answers.append(found := detector.detect(mirror if mirrored else frame))
+            found = detector.detect(mirror if mirrored else frame)
             if mirrored:
                 found.boxes[:, [0, 2]] = width - found.boxes[:, [2, 0]]
+            found.scores = self.scores(found.scores)
+            answers.append(non_maximum_suppression(found))
         return weighted_boxes_fusion(answers)

@@ -10,6 +10,8 @@ from i2vcli.perception.tracking import Tracking
 from i2vcli.pipeline.settings import InferSettings
 from i2vcli.pipeline.tracking import build_tracking
 
+GAP_S = 1 / 3
+
 
 @dataclass
 class TrackedClip:
@@ -23,7 +25,8 @@ def track_clip(
     clip: Clip, detector: Detector, odds: float = 1.0, classes: Sequence[int] | None = None
 ) -> TrackedClip:
     """Whole pictures are detected, with no budget."""
-    runner, tracker = build_tracking(detector, InferSettings(preset="accurate"), odds, classes)
+    settings = InferSettings(preset="accurate", tracker_options={"gap_s": GAP_S})
+    runner, tracker = build_tracking(detector, settings, odds, classes)
     tracking, likely = Tracking(), {}
     for segment, _ in segments(clip.frames(), runner):
         tracking.add(segment, tracker)

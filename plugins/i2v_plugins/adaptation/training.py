@@ -14,8 +14,8 @@ from i2v_plugins.adaptation.feature_plot import plot_features
 from i2v_plugins.adaptation.job import AdaptJob
 from i2v_plugins.adaptation.method import Method
 from i2v_plugins.adaptation.report import check_not_collapsed, write_report
-from i2v_plugins.adaptation.settings import AdaptSettings
-from i2v_plugins.adaptation.start import apply_start, read_start
+from i2v_plugins.adaptation.settings import DEFAULT_BACKBONE, AdaptSettings
+from i2v_plugins.adaptation.start import apply_start, default_backbone, read_start
 from i2v_plugins.adaptation.step import Setup, Step, as_detector, lowest_stride
 from i2v_plugins.detectors.faster_rcnn.card import RunCard
 from i2v_plugins.detectors.faster_rcnn.network import FasterRcnn
@@ -79,7 +79,9 @@ class Student(nn.Module):
 def starting_network(job: AdaptJob) -> FasterRcnn:
     settings = job.settings
     start = read_start(settings.init) if settings.init else None
-    backbone = settings.backbone or (start and start.backbone)
+    start = start or (default_backbone() if settings.backbone == DEFAULT_BACKBONE else None)
+    named = None if settings.backbone == DEFAULT_BACKBONE else settings.backbone
+    backbone = named or (start and start.backbone)
     if not backbone:
         raise UsageError(f"--init {settings.init}: holds just a backbone. Name it with --backbone.")
     shape = (start and start.shape) or settings.shape
@@ -129,7 +131,7 @@ def detector_stage(job: AdaptJob, model: Student) -> Stage:
         "checkpoint",
         model,
         _optimiser(model, settings),
-        Sampler(settings, job.examples, job.footage if uses_target else None),
+        Sampler(settings, job.examples, job.footage, draws_footage=uses_target),
         settings.steps,
         rate=stepped_rate if settings.optimiser == "sgd" else cosine_rate,
         after_step=model.after_step,

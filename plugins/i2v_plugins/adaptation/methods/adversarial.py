@@ -16,6 +16,7 @@ from i2v_plugins.detectors.faster_rcnn.network import Features
 from i2vcli.validation import Strict
 
 SOURCE, TARGET = 0, 1
+GENTLE_REVERSAL = 0.1
 
 
 class _Reversal(torch.autograd.Function):
@@ -62,6 +63,16 @@ class Adversarial(Method):
 
     def attach(self, setup: Setup) -> None:
         self.propagation, self.footage = setup.job.settings.propagate, setup.job.footage
+        self.steps, self.as_published = (
+            setup.job.settings.steps,
+            setup.job.settings.preset == "paper",
+        )
+
+    def instance_reversal(self, step: Step, wanted: float | None) -> float:
+        """A small box head is soon pulled off its task, so only the paper's preset gets 1."""
+        if wanted is not None or self.as_published:
+            return 1.0 if wanted is None else wanted
+        return GENTLE_REVERSAL * float(np.tanh(5 * step.number / self.steps))
 
     def domain_losses(self, step: Step, features: Features, domain: int) -> dict[str, Tensor]:
         raise NotImplementedError

@@ -29,10 +29,11 @@ class DaFaster(Adversarial):
 
     class Options(AdversarialOptions):
         weight: float = Field(0.1, ge=0, description="λ.")
+        instance_reversal: float | None = Field(None, ge=0, description="Default: by the preset.")
 
     def __init__(self, options: Options) -> None:
         super().__init__(options)
-        self.weight = options.weight
+        self.weight, self.reversal = options.weight, options.instance_reversal
 
     def attach(self, setup: Setup) -> None:
         super().attach(setup)
@@ -42,9 +43,9 @@ class DaFaster(Adversarial):
 
     def domain_losses(self, step: Step, features: Features, domain: int) -> dict[str, Tensor]:
         image = self.image(reverse_gradient(features.maps[STRIDE]))
-        instance = self.instance(
-            reverse_gradient(self.instances(features.vectors, step, features, domain))
-        )
+        vectors = self.instances(features.vectors, step, features, domain)
+        strength = self.instance_reversal(step, self.reversal)
+        instance = self.instance(reverse_gradient(vectors, strength))
         losses = {
             "image domain": -image.log_softmax(dim=1)[:, domain].mean(),
             "instance domain": functional.binary_cross_entropy_with_logits(

@@ -69,4 +69,4 @@ class Hierarchical(Adversarial):
             patches = self.instances(features.pooled, step, features, domain)
             logits = self.instance(reverse_gradient(patches, options.instance_reversal))
             losses["instance domain"] = least_squares(logits, domain)
-        return losses
+        return {name: loss / 2 for name, loss in losses.items()}  # For each of two domains.

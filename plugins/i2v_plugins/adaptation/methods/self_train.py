@@ -8,11 +8,16 @@ import torch
 from pydantic import Field
 from torch import Tensor
 
+from i2v_plugins.adaptation.job import TEACHER_LABELS, AdaptJob
 from i2v_plugins.adaptation.method import Method
 from i2v_plugins.adaptation.pseudo_labels import PseudoLabels, stored, thresholded, tracked
-from i2v_plugins.adaptation.step import Setup, Step
+from i2v_plugins.adaptation.settings import NO_TEACHER
+from i2v_plugins.adaptation.step import Setup, Step, as_detector
 from i2v_plugins.adaptation.teacher import Teacher
+from i2vcli.datasets.classes import naming
+from i2vcli.pipeline.detectors import build_detector
 from i2vcli.validation import Strict
+from i2vcli.vocabulary import default_labels
 
 WHOLE_PICTURE = (0, 0, 1, 1)
 
@@ -40,7 +45,10 @@ class SelfTrain(Method):
 
     def attach(self, setup: Setup) -> None:
         self.setup, settings = setup, setup.job.settings
-        self.first_step = 0 if settings.init else round(self.options.burn_in * settings.steps)
+        self.taught = _taught(setup.job)
+        self.has_own = len(self.taught) < len(setup.job.classes)
+        is_raw = self.has_own and not settings.init
+        self.first_step = round(self.options.burn_in * settings.steps) if is_raw else 0
 
     def forward(self, step: Step) -> dict[str, Tensor]:
         if step.number < self.first_step:
@@ -61,12 +69,30 @@ class SelfTrain(Method):
     def _labels(self, made_at: int) -> PseudoLabels:
         job = self.setup.job
 
-        def make() -> PseudoLabels:
-            teacher = Teacher(self.setup.average)
+        def from_teacher() -> PseudoLabels:
+            detector = build_detector(job.settings.teacher, self.taught, job.settings.device)
+            return tracked(job.footage, Teacher(detector), job.classes)
+
+        def from_itself() -> PseudoLabels:
+            teacher = Teacher(as_detector(self.setup.average))
             if self.options.labels == "tracked":
-                return tracked(job.footage, teacher, job.classes)
+                return tracked(job.footage, teacher, job.classes, leaving_out=self.taught)
             return thresholded(job.footage, teacher, self.options.min_score)
 
         if made_at not in self.rounds:  # Stored, since a resumed run's teacher has moved on.
-            self.rounds = {made_at: stored(job.folder / f"labels-at-{made_at}.json", make)}
+            rows = stored(job.folder / TEACHER_LABELS, from_teacher).rows if self.taught else []
+            if self.has_own:
+                rows = rows + stored(job.folder / f"labels-at-{made_at}.json", from_itself).rows
+            self.rounds = {made_at: PseudoLabels(classes=job.classes, rows=rows)}
         return self.rounds[made_at]
+
+
+def _taught(job: AdaptJob) -> list[str]:
+    """The classes that a teacher labels. The student labels the others itself."""
+    settings = job.settings
+    if settings.teacher == NO_TEACHER:
+        return []
+    named = build_detector(settings.teacher, None, settings.device) if settings.teacher else None
+    labels = named.labels if named else default_labels()
+    class_of = naming(job.classes, {})
+    return sorted(set(filter(None, map(class_of, labels))))

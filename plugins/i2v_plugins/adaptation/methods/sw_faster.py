@@ -32,6 +32,7 @@ class SwFaster(Adversarial):
         gamma: float = Field(5.0, ge=1)
         instance_level: bool = Field(False, description="STMP's; --propagate switches it on.")
         instance_weight: float = Field(0.1, ge=0, description="λ.")
+        instance_reversal: float | None = Field(None, ge=0, description="Default: by the preset.")
 
     options: Options
 
@@ -53,9 +54,9 @@ class SwFaster(Adversarial):
             / 2,
         }
         if self.instance:
-            logits = self.instance(
-                reverse_gradient(self.instances(features.vectors, step, features, domain))
-            )
+            strength = self.instance_reversal(step, self.options.instance_reversal)
+            vectors = self.instances(features.vectors, step, features, domain)
+            logits = self.instance(reverse_gradient(vectors, strength))
             loss = -logits.log_softmax(dim=1)[:, domain].mean()
             losses["instance domain"] = self.options.instance_weight * loss
         return losses

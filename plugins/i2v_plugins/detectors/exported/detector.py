@@ -1,6 +1,7 @@
 """Runs a torch detector: through ONNX Runtime on the CPU, and as it is on an accelerator."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -105,6 +106,15 @@ class ExportedDetector(Detector):
         return self._detect(part, frame.size, corners / box_scale(scaled) * box_scale(frame.size))[
             0
         ]
+
+    def at_scale(self, scale: float) -> "ExportedDetector":
+        """The same network, shown larger or smaller pictures, unless it takes one size only."""
+        scaled, side = copy(self), self.card.short_side
+        scaled.card = self.card.model_copy(update={"short_side": side and round(scale * side)})
+        scaled.settings = self.settings.model_copy(
+            update={"size": round(scale * self.settings.size)}
+        )
+        return scaled
 
     def _lit(self, frame: Frame) -> Frame:
         return frame.brightened() if self.knows_only_daylight else frame

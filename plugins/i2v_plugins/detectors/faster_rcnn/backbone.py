@@ -12,6 +12,8 @@ from i2v_plugins.detectors.faster_rcnn.pooling import POOLED_SIDE
 from i2v_plugins.timm_models import timm_model
 from i2vcli.backends import I2VError
 
+VGG_DROPOUT = 0.5
+
 
 @dataclass(frozen=True)
 class Shape:
@@ -77,5 +79,8 @@ class Backbone(nn.Module):
         last = getattr(whole, "layer4", None) or getattr(whole, "pre_logits", None)
         if last is None:
             raise I2VError(f"the paper's shape needs a VGG or a ResNet, not {self.name}.")
-        layers = (freeze_batch_norm_2d(last), nn.AdaptiveAvgPool2d(1), nn.Flatten())
+        if dropout := getattr(last, "drop", None):  # timm's VGG has none by default.
+            dropout.p = VGG_DROPOUT
+        after = nn.Dropout(VGG_DROPOUT if dropout else 0)
+        layers = (freeze_batch_norm_2d(last), nn.AdaptiveAvgPool2d(1), nn.Flatten(), after)
         return nn.Sequential(*layers), whole.head_hidden_size

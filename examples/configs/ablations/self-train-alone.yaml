@@ -1,0 +1,3 @@
+# Self-training, on stills that keep their own look.
+base: self-train
+imitate: 0
