@@ -57,6 +57,9 @@ class Footage(Protocol):
     @property
     def frames(self) -> Sequence[FootageFrame]: ...
 
+    @property
+    def bits_per_pixel(self) -> float: ...
+
 
 @dataclass
 class TranslateJob:

@@ -68,6 +68,13 @@ class Footage:
     clips: list[Clip]
     frames: list[TargetFrame]
 
+    @property
+    def bits_per_pixel(self) -> float:
+        """What the codec spent on its first video. A folder of frames counts as unspoiled."""
+        video = Video(self.clips[0].path, self.clips[0].fps)
+        pixels = math.prod(video.size) * video.fps * video.stated_s
+        return 8 * video.path.stat().st_size / pixels if pixels and video.path.is_file() else 24.0
+
     def numbers(self, clip: int) -> dict[int, int]:
         """For each frame that was sampled from this clip, by its index: its place in `frames`."""
         return {frame.index: n for n, frame in enumerate(self.frames) if frame.clip == clip}

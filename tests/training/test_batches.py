@@ -67,6 +67,6 @@ def test_stills_get_the_darkness_and_the_blur_of_the_footage_and_no_more():
     stills = [cv2.resize(backdrop(seed, 1200, 1200), (200, 200)) for seed in range(4)]
     dim = [cv2.GaussianBlur(one // 3, (0, 0), 1.6) for one in stills]
     random = np.random.default_rng(0)
-    assert CameraLook(stills, stills).flaws[0].blur == 0
-    look = CameraLook(stills, dim)
+    assert CameraLook(stills, stills, 1).flaws[0].blur == 0
+    look = CameraLook(stills, dim, 1)
     assert look.flaws[0].blur >= 1 and abs(look.given_to(stills[0], random).mean() - 43) < 4

@@ -105,7 +105,8 @@ class Sampler:
         self.look = None
         if footage and settings.labelled and settings.imitate:
             stills = [at_size(one.pixels(), settings.size) for one in spread(examples, SAMPLES)]
-            self.look = CameraLook(stills, [f.pixels() for f in spread(footage.frames, SAMPLES)])
+            frames = [frame.pixels() for frame in spread(footage.frames, SAMPLES)]
+            self.look = CameraLook(stills, frames, footage.bits_per_pixel)
 
     def __call__(self, random: Generator) -> Batch:
         source = [self._labelled(random) for _ in range(self.settings.batch)]

@@ -14,8 +14,11 @@ from i2vcli.video.frame import size_with_short_side
 
 SAMPLES, PATCH = 24, 160
 LEVELS = np.linspace(0, 100, 21)  # The percentiles that make up a curve of tones.
-NOISES, QUALITIES, BLURS = (0, 3, 7, 14), (95, 50, 25, 12), (0, 0.6, 1.0, 1.6)
-BEST_FITS = 4  # Several flaws leave much the same trace, so each picture gets one of these.
+NOISES, BLURS = (0, 3, 6, 11), (0, 0.7, 1.2, 1.8)
+# Of JPEG, by the footage's bits for each pixel. Detail alone cannot tell compression from blur.
+QUALITIES = {0.02: (12, 25), 0.05: (25, 50), np.inf: (50, 95)}
+GRAIN = 3  # In pixels.
+BEST_FITS = 6  # Several flaws leave much the same trace, so each picture gets one of these.
 MAX_SATURATION = 1.5
 
 
@@ -25,12 +28,13 @@ class Flaws(NamedTuple):
     blur: float  # In pixels.
 
     def added_to(self, pixels: Array, random: Generator) -> Array:
-        """Blur comes last, as a video codec smooths the edges of its blocks."""
-        grain = self.noise * random.standard_normal(pixels.shape, np.float32)
-        pixels = np.asarray(
-            decoded(encoded((pixels + grain).clip(0, 255).astype(np.uint8), self.quality))
-        )
-        return cv2.GaussianBlur(pixels, (0, 0), self.blur) if self.blur else pixels
+        """A codec leaves noise as blotches, wipes out faint detail, and smooths its blocks."""
+        height, width = pixels.shape[:2]
+        pixels = cv2.GaussianBlur(pixels, (0, 0), self.blur) if self.blur else pixels
+        grain = random.standard_normal((height // GRAIN + 1, width // GRAIN + 1, 3), np.float32)
+        noisy = pixels + self.noise * cv2.resize(grain, (width, height))
+        pixels = np.asarray(decoded(encoded(noisy.clip(0, 255).astype(np.uint8), self.quality)))
+        return cv2.GaussianBlur(pixels, (0, 0), 0.6) if self.quality < 50 else pixels
 
 
 class Exposure(NamedTuple):
@@ -61,17 +65,17 @@ def _detail(pictures: Sequence[Array]) -> Array:
     """Fine detail against coarse, in flat parts and at edges. Content hardly changes it."""
     bands = []
     for pixels in pictures:
-        grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY).astype(np.float32)
-        smooth = [grey, *(cv2.GaussianBlur(grey, (0, 0), reach) for reach in (0.7, 1.4, 2.8, 5.6))]
-        bands.append(np.abs(np.diff(smooth, axis=0))[:, ::2, ::2].reshape(4, -1))
-    sizes = np.log(np.percentile(np.hstack(bands), [25, 50, 90, 99], axis=1) + 0.05)
-    return sizes[:, :3] - sizes[:, 3:]
+        fine = _luma_and_colour(pixels).astype(np.float32)
+        smooth = [fine, *(cv2.GaussianBlur(fine, (0, 0), reach) for reach in (0.7, 1.4, 2.8, 5.6))]
+        bands.append(np.abs(np.diff([one[::3, ::3] for one in smooth], axis=0)).reshape(4, -1, 3))
+    sizes = np.log(np.percentile(np.hstack(bands), [25, 50, 90], axis=1) + 0.05)
+    return (sizes[:, :3] - sizes[:, 3:]) * [2, 1, 1]
 
 
 class CameraLook:
     """`stills` and `frames` are samples of both domains, at the size that a detector sees."""
 
-    def __init__(self, stills: Sequence[Array], frames: Sequence[Array]) -> None:
+    def __init__(self, stills: Sequence[Array], frames: Sequence[Array], bits: float) -> None:
         self.usual, self.exposures = Exposure.of(stills), [Exposure.of([one]) for one in frames]
         whole, wanted, random = Exposure.of(frames), _detail(frames), np.random.default_rng(0)
         middles = [one[max(len(one) - PATCH, 0) // 2 :, -PATCH:][:PATCH] for one in stills]
@@ -80,7 +84,8 @@ class CameraLook:
         def misfit(flaws: Flaws) -> float:
             return np.abs(_detail([flaws.added_to(one, random) for one in patches]) - wanted).mean()
 
-        choices = map(Flaws._make, product(NOISES, QUALITIES, BLURS))
+        qualities = next(own for most, own in QUALITIES.items() if bits < most)
+        choices = map(Flaws._make, product(NOISES, qualities, BLURS))
         self.flaws = sorted(choices, key=misfit)[:BEST_FITS]
 
     def given_to(self, pixels: Array, random: Generator) -> Array:

@@ -14,7 +14,8 @@ class CameraTranslator(Translator):
     def fit(self, job: TranslateJob) -> None:
         self.size = size = job.settings.size
         stills = [at_size(pixels_of(one), size) for one in spread(job.pictures, SAMPLES)]
-        self.look = CameraLook(stills, [f.pixels() for f in spread(job.footage.frames, SAMPLES)])
+        frames = [frame.pixels() for frame in spread(job.footage.frames, SAMPLES)]
+        self.look = CameraLook(stills, frames, job.footage.bits_per_pixel)
 
     def translate(self, pixels: Array, random: Generator) -> Array:
         changed = self.look.given_to(at_size(pixels, self.size), random)
