@@ -5,6 +5,7 @@ The first half of labels.csv is for tuning. The second is only ever scored.
 
 import csv
 import re
+from itertools import chain
 from pathlib import Path
 
 import snowballstemmer
@@ -50,14 +51,16 @@ def main() -> None:
     folder = unpacked(arguments.data / "events/actions.tar", arguments.work)
     graphs = arguments.work / "action-graphs"
     list(i2vcli.infer_files(i2vcli.Pipeline(), sorted(folder.glob("*.mp4")), None, graphs))
-    rows = []
+    rows, every = [], chain(*halves(folder).values())
+    labels = {Path(clip["file"]).stem: clip["label"] for clip in every}
     for half, clips in halves(folder).items():
         said = found = 0
         for clip in clips:
             name = Path(clip["file"]).stem
             graph = i2vcli.read_graph(graphs / f"{name}.graph.json")
             said += any(is_said(predicate, clip) for predicate in surest(graph))
-            found += i2vcli.search([graphs], clip["label"].replace("_", " "))[0].video == name
+            first = i2vcli.search([graphs], clip["label"].replace("_", " "))[0]
+            found += labels[first.video] == clip["label"]  # Eight labels have two clips each.
         rows.append((half, len(clips), 100 * said / len(clips), 100 * found / len(clips)))
     table(("half", "clips", "the graph says it, %", "search puts it first of all 64, %"), rows)
 

@@ -2,11 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import permutations
 from pathlib import Path
 
 import numpy as np
-from common import parser, quiet, table, unpacked
+from common import HERE, parser, quiet, table, unpacked
 
 import i2vcli
 from i2vcli.evaluation.relation_report import match_all
@@ -71,6 +72,19 @@ def with_i2v(learned: bool = True, **settings: object) -> Method:
     return lambda graph: pipeline.infer(tracks=graph)
 
 
+def beside_rules(weight: float) -> Method:
+    pipeline = i2vcli.Pipeline(all_relations=True, reasoner="rules,lstm")
+    pipeline.reasoners[1].weight_beside_others = weight
+    return lambda graph: pipeline.infer(tracks=graph)
+
+
+def unfitted() -> Method:
+    pipeline = i2vcli.Pipeline(all_relations=True, rules=[HERE / "unfitted.yaml"])
+    own = [entry for entry in pipeline.rules.entries.values() if not entry.shipped]
+    pipeline.rules.shown = lambda all_relations: own
+    return lambda graph: pipeline.infer(tracks=graph)
+
+
 def scores(predicted: Graphs, truth: Graphs) -> list[str]:
     matched, _ = match_all(predicted, truth)
     parts = (
@@ -109,6 +123,9 @@ def main() -> None:
     )
     options.add_argument("--pixels", action="store_true", help="also the six videos, from pixels")
     options.add_argument("--every", type=int, default=1, help="score every Nth video")
+    options.add_argument(
+        "--weights", nargs="+", type=float, default=[], help="try these of the LSTM"
+    )
     arguments = options.parse_args()
     quiet()
     folder = unpacked(arguments.data / "relations/vidvrd.tar.xz", arguments.work)
@@ -129,13 +146,18 @@ def main() -> None:
         "truth": lambda: lambda graph: graph,
         "frequency": lambda: by_frequency(train),
         "unlearned": lambda: with_i2v(learned=False),
+        "unfitted": unfitted,
         "rules": with_i2v,
+        "joined": lambda: with_i2v(join_tracks=True),
         "mined": lambda: with_i2v(rules=[mined]),
         "lstm": lambda: with_i2v(reasoner="lstm"),
         "both": lambda: with_i2v(reasoner="rules,lstm"),
     }
     if arguments.sampled:
         methods["sampled"] = lambda: with_i2v(reasoner="lstm", model=arguments.sampled)
+
+    for weight in arguments.weights:
+        methods[f"both {weight}"] = partial(beside_rules, weight)
 
     def rows() -> Iterator[list[str]]:
         for name in arguments.only or methods:

@@ -22,9 +22,10 @@ if TYPE_CHECKING:
     from i2vcli.pipeline.batch import infer_files as infer_files
     from i2vcli.pipeline.run import Pipeline as Pipeline
     from i2vcli.pipeline.run import infer as infer
-    from i2vcli.rcb.mining.build import build_rcb as build_rcb
     from i2vcli.training.commands import adapt as adapt
     from i2vcli.training.commands import train_sgg as train_sgg
+    from i2vcli.training.rules.build import build_rcb as build_rcb
+    from i2vcli.training.rules.build import fit_rules as fit_rules
     from i2vcli.training.translate import translate as translate
 
 # Both libraries read their switch once, when they are imported.
@@ -37,12 +38,13 @@ _HOMES = {
     "Pipeline": "pipeline.run",
     "SceneGraph": "graph.model",
     "adapt": "training.commands",
-    "build_rcb": "rcb.mining.build",
+    "build_rcb": "training.rules.build",
     "cut_clips": "browse.clips",
     "evaluate_detection": "evaluation.detection_report",
     "evaluate_relations": "evaluation.relation_report",
     "evaluate_tracking": "evaluation.tracking_report",
     "export": "browse.export",
+    "fit_rules": "training.rules.build",
     "infer": "pipeline.run",
     "infer_files": "pipeline.batch",
     "query": "browse.query",

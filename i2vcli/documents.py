@@ -92,10 +92,14 @@ class _Builder:
 
 
 def read_yaml(path: Path, *, shipped: bool = False) -> Document:
+    return parse_yaml(read_text(path, MAX_BYTES), path, shipped=shipped)
+
+
+def parse_yaml(text: str, path: Path, *, shipped: bool = False) -> Document:
     """Our own files go through libyaml, which is 20 times as fast but scans as YAML 1.1 does."""
     document = Document(path)
     try:
-        stream = YAML(typ="safe", pure=not shipped).parse(read_text(path, MAX_BYTES))
+        stream = YAML(typ="safe", pure=not shipped).parse(text)
         builder = _Builder(document, stream)
         for event in stream:
             if isinstance(event, events.NodeEvent):

@@ -31,11 +31,14 @@ class Goal:
     zoned: bool
     rows: Array  # Which rows have the labels that it is for.
     match_rule: Callable[[], Iterator[Matches]]
+    of_subject: Callable[[str], Array | None]  # What rules infer of one object, such as `walk`.
 
 
 class Reasoner(Plugin):
     group = "reasoners"
     reads_pixels: bool = False  # Whether `crops` is asked.
+    # Puts its scores on the scale of the rules', where several reasoners are ranked together.
+    weight_beside_others: float = 1.0
 
     def crops(self, rows: Rows) -> Iterable[CropRequest]:
         """The regions whose embeddings `reason` will ask of `facts.crops`."""

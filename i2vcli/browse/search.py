@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from i2vcli.boxes import Array
+from i2vcli.boxes import Array, areas
 from i2vcli.browse.query import graph_files
 from i2vcli.errors import I2VError, UsageError
 from i2vcli.graph.embeddings import NO_OBJECT, Embeddings, embeddings_file, read_embeddings
@@ -20,6 +20,7 @@ from i2vcli.vectors import sigmoid
 log = logging.getLogger("i2v")
 CHUNK = 512  # Rows that are turned into floats at once: they stay in the processor's cache.
 NEIGHBOURS = 0.25  # The share that the views before and after have in a view's score.
+SURROUNDINGS, AROUND_S = 0.4, 5.0  # The same for all views that near in time.
 SAME_MOMENT = 2.0  # A neighbour within this many logits of the best view is part of its moment.
 LEAD, SHARPNESS = 2.0, 0.4  # From logits over a view's usual fit to a score.
 
@@ -91,7 +92,18 @@ def _logits(stored: Embeddings, phrase: Array) -> Array:
     for start in range(0, len(logits), CHUNK):
         chunk = stored.vectors[start : start + CHUNK].astype(np.float32)
         logits[start : start + CHUNK] = chunk @ phrase / np.vecdot(chunk, chunk) ** 0.5
-    return logits - stored.usual_fit
+    logits -= stored.usual_fit
+    return logits + SURROUNDINGS * (_around(stored, logits) - logits)
+
+
+def _around(stored: Embeddings, logits: Array) -> Array:
+    """The mean of all views near each in time. A larger view counts for more."""
+    middles = stored.seconds.mean(axis=1)
+    order = np.argsort(middles)
+    sizes = areas(stored.regions[order, 1:].astype(float)) + 1
+    first, end = np.searchsorted(middles[order], middles + np.array([[-AROUND_S], [AROUND_S]]))
+    totals = np.cumsum(np.pad([sizes * logits[order], sizes], ((0, 0), (1, 0))), axis=1)
+    return np.divide(*(totals[:, end] - totals[:, first]))
 
 
 def _best_moments(stored: Embeddings, logits: Array, top: int) -> Iterator[_Moment]:

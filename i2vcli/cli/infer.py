@@ -57,6 +57,9 @@ def infer(
     tracks: Annotated[
         Path | None, option("PATH", "Given tracks: i2v, VidVRD, VidOR or MOT.")
     ] = None,
+    join_tracks: Annotated[
+        bool, Option("--join-tracks", help="Join given tracks that are fragments of one object.")
+    ] = False,
     all_relations: Annotated[
         bool, Option("--all-relations", help="Keep the long ranked list that benchmarks score.")
     ] = False,

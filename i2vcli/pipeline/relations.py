@@ -1,8 +1,9 @@
 """From tracks to relations: what the reasoners find, ranked and freed of repeats."""
 
+import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from i2vcli.rcb.matching import CONFIDENT, Matcher
 from i2vcli.video.crops import CropRequest
 
 # The long list keeps scores down to this, and this many for a pair in each stretch of time.
-LEAST_RANKED, RANKED_PER_PAIR, RANKED_STRETCH_S = 0.01, 60, 20.0
+LEAST_RANKED, RANKED_PER_PAIR, RANKED_STRETCH_S = 0.001, 60, 20.0
 # There, a match that is shorter than this (or than its pair's time in view) ranks lower.
 LASTING_S = 5.0
 # Whoever fills so much of the picture is what the video is about, and gets a best guess.
@@ -40,29 +41,41 @@ class _Candidate:
 
 
 def find_relations(
-    solo: Matcher, reasoners: Sequence[Reasoner], all_relations: bool = False
+    solo: Matcher,
+    reasoners: Sequence[Reasoner],
+    all_relations: bool = False,
+    only: Collection[str] | None = None,
 ) -> tuple[list[Relation], list[Relation]]:
     """The relations to show, and those that they imply.
 
     The long list comes best first, and hides nothing. The default graph is in order of time.
+    With `only`, just these predicates are looked for, and a pair may have any number of them.
     """
     base, relations, entries = solo.base, list[Relation](), list[CompiledRule]()
-    wanted = base.shown(all_relations)
+    wanted = [e for e in base.shown(all_relations) if only is None or e.rule.infer in only]
+    per_pair = RANKED_PER_PAIR if only is None else math.inf
     for matcher in solo.batches():
         of_pairs = matcher.pairs is not None
         goals = {matcher.goal(entry): entry for entry in wanted if entry.on_pairs == of_pairs}
         found = [
-            (goals[goal], matches)
+            (goals[goal], _weighed(matches, reasoner) if len(reasoners) > 1 else matches)
             for reasoner in reasoners
             for goal, matches in reasoner.reason(matcher.facts, list(goals))
         ]
-        candidates = _without_repeats(_candidates(matcher, found, all_relations), all_relations)
+        best_first = _candidates(matcher, found, all_relations, per_pair)
+        candidates = _without_repeats(best_first, all_relations)
         relations += _relations(matcher, candidates, all_relations)
         entries += (candidate.entry for candidate in candidates)
     if all_relations:
         return sorted(relations, key=lambda relation: -relation.score), []
     shown, implied = split_implied(relations, entries, base)
     return sorted(shown, key=_in_time), sorted(implied, key=_in_time)
+
+
+def _weighed(matches: Matches, reasoner: Reasoner) -> Matches:
+    """A doubtful source still gives its finds, but they rank lower and replace no other's."""
+    scores = matches.spans.scores * reasoner.weight_beside_others
+    return replace(matches, spans=replace(matches.spans, scores=scores))
 
 
 def _in_time(relation: Relation) -> tuple[tuple[int, int], int]:
@@ -116,7 +129,10 @@ def _relations(
 
 
 def _candidates(
-    matcher: Matcher, results: list[tuple[CompiledRule, Matches]], all_relations: bool
+    matcher: Matcher,
+    results: list[tuple[CompiledRule, Matches]],
+    all_relations: bool,
+    per_pair: float,
 ) -> Iterator[_Candidate]:
     """Best first. A relation is only as sure as its objects are."""
     if not results:
@@ -141,9 +157,7 @@ def _candidates(
         stretch = (starts - timelines.starts[rows]) // max(
             timelines.clock.steps(RANKED_STRETCH_S), 1
         )
-        order = order[
-            _rank_among_equals((timelines.starts[rows] + stretch)[order]) < RANKED_PER_PAIR
-        ]
+        order = order[_rank_among_equals((timelines.starts[rows] + stretch)[order]) < per_pair]
     else:
         weakest = np.concatenate([matches.weakest for matches in found])
         is_action = np.array([entry.action is not None for entry, _ in results])[source]

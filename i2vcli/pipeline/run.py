@@ -28,6 +28,7 @@ from i2vcli.rcb.loading import load_rules
 from i2vcli.rcb.matching import Matcher
 from i2vcli.recognition.objects import describe_objects, plan_default_views, stored_embeddings
 from i2vcli.recognition.scenes import scene_track
+from i2vcli.tracks.joining import join_fragments
 from i2vcli.tracks.sources import read_one
 from i2vcli.version import __version__
 from i2vcli.video.crops import Crops
@@ -209,6 +210,7 @@ class Pipeline:
             info = retimed(info, settings.fps, settings.start, settings.end or math.inf)
         if info.frames and info.analysed[0] >= info.analysed[1]:
             raise UsageError("the tracks have no frame between --start and --end.")
+        objects = join_fragments(objects, info.fps) if settings.join_tracks else objects
         return info, cut_to(objects, *info.analysed)
 
     def _tracked(self, video: "Video") -> tuple[VideoInfo, list[Track]]:

@@ -48,6 +48,7 @@ class InferSettings(RunSettings):
     model: Path | None = None
     reasoner: Names = Field(["rules"], min_length=1)
     rules: OneOrMore[Path] = []
+    join_tracks: bool = Field(False, description="Whether given fragments are joined.")
     all_relations: bool = False
     format: Annotated[str, Lowered] = "json"
 

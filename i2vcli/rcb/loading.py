@@ -31,19 +31,28 @@ MAX_FAULTS = 200
 _shipped_yaml = cache(partial(read_yaml, shipped=True))
 
 
-def load_rules(paths: Sequence[Path] = (), facts: Catalogue | None = None) -> RuleBase:
+def load_rules(
+    paths: Sequence[Path] = (), facts: Catalogue | None = None, draft: Document | None = None
+) -> RuleBase:
     """The shipped rules, then the user's, and then those that show what a model has learned.
 
     Without `facts`, the model that the rules will be used with is not known, and is not asked.
+    A `draft` takes the place of the shipped file of its path, or else comes last.
     """
     loader = _Loader(facts or Catalogue(), asks_models=facts is not None)
     for file in files_in(SHIPPED, SUFFIXES):
-        loader.add(_shipped_yaml(file), shipped=True)
+        if draft and draft.path.resolve() == file.resolve():
+            loader.add(draft, shipped=True)
+            draft = None
+        else:
+            loader.add(_shipped_yaml(file), shipped=True)
     for file in rule_files(paths):
         try:
             loader.add(read_yaml(file), shipped=False)
         except I2VError as error:
             loader.faults[str(error)] = None
+    if draft:
+        loader.add(draft, shipped=False)
     loader.enter_actions()
     loader.resolve()
     names = loader.base.fact_names()

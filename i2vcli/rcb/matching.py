@@ -63,7 +63,13 @@ class Matcher:
 
     def goal(self, entry: CompiledRule) -> Goal:
         rule, match = entry.rule, partial(self._in_each_zone, entry)
-        return Goal(rule.infer, bool(rule.sequence), entry.zoned, self.rows_for(entry), match)
+        about = (rule.infer, bool(rule.sequence), entry.zoned, self.rows_for(entry))
+        return Goal(*about, match, self._of_subject)
+
+    def _of_subject(self, name: str) -> Array | None:
+        base = self.base
+        is_own = base.rules_for(name) and not (base.is_about_pairs(name) or base.is_zoned(name))
+        return self.fact(name) if is_own else None
 
     def _in_each_zone(self, entry: CompiledRule) -> Iterator[Matches]:
         return filter(None, (self.match(entry, zone) for zone in self.base.zones_of(entry)))

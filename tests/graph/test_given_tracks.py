@@ -108,3 +108,12 @@ def test_mot20_forgives_a_box_on_a_pram(write):
         write(f"found/{name}.txt", "1,1,1,1,9,9\n1,2,50,50,9,9")
     scores = i2vcli.evaluate_tracking(Path("found"), "truth")
     assert (scores["MOT17-01"]["MOTA"], scores["MOT20-01"]["MOTA"]) == (0, 100)
+
+
+def test_fragments_are_joined_on_request_and_strangers_are_not():
+    rows = [(n, 1 + (n > 50), "person", [n, 0, n + 40, 100]) for n in range(100) if abs(n - 50) > 4]
+    rows += [(n, 3, "person", [300, 0, 340, 100]) for n in range(48, 100)]
+    given = i2vcli.SceneGraph.from_boxes(rows, 400, 240, 25)
+    assert len(i2vcli.infer(tracks=given).objects) == 3
+    whole, other = i2vcli.infer(tracks=given, join_tracks=True).objects
+    assert (whole.frames, other.id, whole.boxes[50, 0]) == ((0, 100), 3, 50)

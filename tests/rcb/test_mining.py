@@ -2,11 +2,13 @@ import os
 import pickle
 from pathlib import Path
 
+import numpy as np
 from annotations import annotate
 from ruamel.yaml import YAML
 from scenes import passing
 
 import i2vcli
+from i2vcli.graph.model import Relation
 
 SIDES = [(1, "walk_left", 2, 0, 30), (1, "walk_left", 2, 15, 70), (1, "walk_right", 2, 80, 150)]
 
@@ -71,3 +73,45 @@ def test_a_pickle_runs_no_code(i2v, write):
 
     result = i2v("build-rcb", write("a.pkl", pickle.dumps(Payload())), "-o", "r.yaml")
     assert "only plain data" in result.err and not Path("ran").exists()
+
+
+def test_a_mined_rule_that_does_not_help_on_held_out_videos_is_left_out(i2v):
+    for number in range(12):  # The shipped rules already find this event.
+        annotate(f"train/{number}.json", passing(), [*SIDES, (1, "walk_past", 2, 40, 110)])
+    result = i2v("build-rcb", "train", "-o", "mined.yaml")
+    assert "added 0 rules" in result.err and "Left out 1 rule" in result.err
+
+
+def test_a_mined_rule_that_helps_is_kept(i2v):
+    for number in range(12):
+        graph = passing()
+        graph.relations = [
+            Relation(
+                subject=1,
+                predicate=name,
+                object=2,
+                kind=kind,
+                frames=span,
+                seconds=np.divide(span, 25),
+                score=1,
+            )
+            for name, kind, span in (
+                ("left of", "static", (0, 70)),
+                ("right of", "static", (80, 150)),
+                ("snub", "dynamic", (0, 150)),
+            )
+        ]
+        graph.made_with.i2v = "1"
+        i2vcli.write_graph(graph, f"train/{number}.json")
+    assert "added 1 rule" in i2v("build-rcb", "train", "-o", "mined.yaml").err
+
+
+def test_fitting_moves_a_threshold_and_leaves_the_rest_of_the_file(i2v, write):
+    for number in range(2):
+        annotate(f"train/{number}.json", passing(), [(1, "hail", 2, 56, 94)])
+    text = (
+        "rules:\n- infer: hail  # over: 1\n  while: [{measure: distance, under: 2.4, soft: 0.01}]\n"
+    )
+    result = i2v("build-rcb", "train", "--fit", write("r.yaml", text), "-o", "fitted.yaml")
+    assert result.code == 0 and "changed 1 number" in result.err
+    assert Path("fitted.yaml").read_text() == text.replace("2.4", "1.8")

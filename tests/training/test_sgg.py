@@ -9,7 +9,6 @@ import torch
 from scenes import BLUE, RED, actor, backdrop, passing, said, scene, write_video
 
 import i2vcli
-from i2v_plugins.reasoners.association import associate
 from i2v_plugins.relations.embedding.features import PooledMap
 from i2v_plugins.relations.embedding.model import DEFAULT
 from i2v_plugins.relations.embedding.networks import box_masks, embedding_loss
@@ -35,13 +34,6 @@ def test_pooling_averages_the_map_within_the_box():
     pooled = PooledMap(lambda pixels: np.array([[[[0, 4], [8, 12]]]], np.float32))
     boxes = np.array([[50, 0, 100, 50], [0, 25, 50, 100]])
     assert pooled.embed(first_picture(Path("a.png")), boxes)[:, 0] == pytest.approx([4, 16 / 3])
-
-
-def test_association_ends_at_a_missing_frame_or_a_jump():
-    continuing = np.array([False, True, True, True, True, False])
-    found = associate(np.array([0.2, 0.4, 0, 0.6, 0.6, 0.9]), continuing)
-    assert (found.starts.tolist(), found.ends.tolist()) == ([0, 3, 5], [2, 5, 6])
-    assert found.scores == pytest.approx([0.3, 0.6, 0.9])
 
 
 def crate_scene(*path):

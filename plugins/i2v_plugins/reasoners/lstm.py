@@ -1,12 +1,13 @@
 """The reasoner of Chen, Ji and Wu: no geometry, only the embedding and its LSTM."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from i2v_plugins.facts.actions.probe import Probe
-from i2v_plugins.reasoners.association import associate, continues
+from i2v_plugins.relations.embedding.card import PATHS
 from i2v_plugins.relations.embedding.model import DEFAULT, EmbeddingModel
 from i2v_plugins.relations.embedding.samples import Samples
 from i2v_plugins.relations.embedding.windows import windows
@@ -19,16 +20,20 @@ from i2vcli.backends import (
     Intervals,
     Matches,
     Options,
+    Pairs,
     Reasoner,
     Rows,
     find_intervals,
 )
 
-STATIC_GUESSES = 20  # For each pair and moment, as the VidVRD baseline keeps.
+PLACES = ("left of", "right of", "in front of", "behind", "next to", "above", "beneath")
+SMOOTHING_REACH_S, LEAST_S, MAX_GAP_S = 0.5, 0.5, 1.0
 
 
 class LstmReasoner(Reasoner):
     """The paper's model: nearest language vectors, and an LSTM for dynamic relations."""
+
+    weight_beside_others = 0.1  # `benchmarks/vidvrd.py --weights` chooses it.
 
     class Options(Options):
         model: Path = DEFAULT
@@ -50,54 +55,62 @@ class LstmReasoner(Reasoner):
             return
         samples = Samples(pairs, np.ones(len(pairs.lengths), bool))
         embeddings = model.embed(samples, facts.crops)
-        # The rules only name the predicates to look for, and the labels that they are for.
-        named = {goal.predicate: goal for goal in reversed(goals) if not goal.zoned}
-        static = [
-            n for n, g in named.items() if not g.dynamic and n not in model.dynamic_predicates
-        ]
-        for source, found in (
-            ("embedding", _static(model, samples, embeddings, static)),
-            ("lstm", _dynamic(model, samples, embeddings)),
-        ):
-            for name, spans in found:
-                if name in named:
-                    fits = np.any([goal.rows for goal in goals if goal.predicate == name], axis=0)
-                    spans = spans[fits[pairs.row[spans.starts]]]
-                    steps = [(f"learned.{name}", spans)]
-                    yield named[name], Matches(source, spans, spans.scores, steps)
+        # The rules name the predicates to look for, the labels that they are for, and the gaits.
+        by_name: dict[str, list[Goal]] = defaultdict(list)
+        for goal in goals:
+            if not goal.zoned and goal.rows.any():
+                by_name[goal.predicate].append(goal)
+        known = {*model.predicates, *model.dynamic_predicates}
+        parts = {name: _parts(own[0], known, pairs) for name, own in by_name.items()}
+        dynamic = _dynamic(model, samples, embeddings)
+        static = {part for _, part in parts.values() if part in model.predicates}
+        scores = _static(model, samples, embeddings, sorted(static)) | dynamic
+        least, gap = pairs.clock.steps(LEAST_S), pairs.clock.steps(MAX_GAP_S)
+        for name, (gait, part) in parts.items():
+            if part in scores:
+                fits = np.any([goal.rows for goal in by_name[name]], axis=0)[pairs.row]
+                own, source = scores[part] * gait * fits, "lstm" if part in dynamic else "embedding"
+                spans = find_intervals(own, pairs, np.minimum(least, pairs.lengths), gap)
+                steps = [(f"learned.{part}", spans)]
+                yield by_name[name][0], Matches(source, spans, spans.scores, steps)
+
+
+def _parts(goal: Goal, known: Collection[str], pairs: Pairs) -> tuple[Array | float, str]:
+    """A gait's scores, which motion gives, and the part that the model has learned.
+
+    Still pictures teach `left of`, but not `walk left of`.
+    """
+    verb, _, rest = goal.predicate.partition(" ")
+    if goal.predicate in (*PLACES, *PATHS):  # They are said alone only of what has no gait.
+        verb, rest = "passive", goal.predicate
+    if rest in known and (gait := goal.of_subject(verb)) is not None:
+        return pairs.averaged(gait, SMOOTHING_REACH_S), rest
+    return 1.0, goal.predicate
 
 
 def _static(
     model: EmbeddingModel, samples: Samples, embeddings: Array, names: list[str]
-) -> Iterator[tuple[str, Intervals]]:
-    if not names:
-        return
+) -> dict[str, Array]:
     pairs = samples.pairs
-    chances = model.chances(embeddings, names)
-    bar = np.sort(chances, axis=1)[:, -min(STATIC_GUESSES, len(names)), None]
-    kept = chances * (chances >= bar)
-    nearest = (
-        np.interp(np.arange(len(pairs)), samples.positions, np.arange(len(samples)))
-        .round()
-        .astype(int)
-    )
-    continuing = continues(pairs)
-    for name, scores in zip(names, kept.T, strict=True):
-        if scores.any():
-            yield name, associate(scores[nearest], continuing)
+    sampled = model.scores(embeddings, names) if names else np.zeros((0, 0))
+    steps = np.arange(len(pairs))
+    return {
+        name: pairs.averaged(np.interp(steps, samples.positions, own), SMOOTHING_REACH_S)
+        for name, own in zip(names, sampled.T, strict=True)
+    }
 
 
-def _dynamic(
-    model: EmbeddingModel, samples: Samples, embeddings: Array
-) -> Iterator[tuple[str, Intervals]]:
-    """Each window takes its nearest predicate, and scores how far it reaches toward it."""
+def _dynamic(model: EmbeddingModel, samples: Samples, embeddings: Array) -> dict[str, Array]:
+    """Each window scores how far it reaches toward each predicate."""
     starts, ends, chosen = windows(samples)
     if not len(starts):
-        return
+        return {}
     batches = np.array_split(chosen, len(chosen) // 2048 + 1)
     read = np.concatenate([model.read_sequences(embeddings[some]) for some in batches])
-    reach = read @ model.targets(model.dynamic_predicates).T
-    found, nearest = Intervals(starts, ends, reach.max(axis=1).clip(0, 1)), reach.argmax(axis=1)
-    for index in np.unique(nearest):
-        scores = found[nearest == index].painted(samples.pairs)
-        yield model.dynamic_predicates[index], find_intervals(scores, samples.pairs, 1, 0)
+    reach = read @ model.dynamic_targets(model.dynamic_predicates).T
+    if not model.card.distinct_targets:  # They nearly coincide, so only the nearest counts.
+        reach *= reach == reach.max(axis=1, keepdims=True)
+    return {
+        name: Intervals(starts, ends, own.clip(0, 1)).painted(samples.pairs)
+        for name, own in zip(model.dynamic_predicates, reach.T, strict=True)
+    }

@@ -30,7 +30,7 @@ _OF_BOTH = {"method", "embedder", "images", "pictures", "device", "seed"}
 
 class SggSettings(RunSettings):
     method: Literal["auto", "probe", "paper"] = "auto"
-    embedder: str | None = Field(None, description="The probe's image-text model.")
+    embedder: str | None = Field(None, description="The image-text model that sees the pictures.")
     images: Path | None = None
     pictures: Path | None = None
     videos: OneOrMore[Path] = []
@@ -65,11 +65,12 @@ def prepare_job(folder: Path, config: Path | None, flags: Mapping[str, object]) 
         )
     check_steps(folder, "static", settings.steps)
     rules = load_rules([SHIPPED / "plain", *settings.rules])
-    if settings.backbone and settings.detector:
-        raise UsageError("--backbone and --detector both give appearance. Choose one.")
+    appearances = [settings.backbone, settings.detector, settings.embedder]
+    if sum(map(bool, appearances)) > 1:
+        raise UsageError("--backbone, --detector and --embedder each give appearance. Choose one.")
     if settings.method == "auto":
         settings.method = "probe" if _suits_probe(settings, settings.images) else "paper"
-    need_pixels = bool(settings.backbone or settings.detector or settings.method == "probe")
+    need_pixels = any(appearances) or settings.method == "probe"
     pictures, faults = read_labels(settings.images, settings.pictures, need_pixels=need_pixels)
     if not any(picture.relations for picture in pictures):
         counts = "".join(f" {count} {fault}." for fault, count in faults.items())

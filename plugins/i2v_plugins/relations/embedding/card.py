@@ -6,6 +6,7 @@ from pydantic import AliasChoices, BaseModel, Field
 
 CARD, WORDS = "model.json", "words.safetensors"
 VISUAL, LANGUAGE, BACKBONE, LSTM = "visual.onnx", "language.onnx", "backbone.onnx", "lstm.onnx"
+PATHS = ("toward", "away", "past")  # The LSTM learns these without their gaits.
 
 
 class Card(BaseModel):
@@ -20,6 +21,8 @@ class Card(BaseModel):
     scale: float
     bias: float
     backbone: str | None = None
+    embedder: str | None = None  # An image-text model, which gives appearance in its place.
     detector_side: int | None = None  # Set if the backbone is an adapted detector.
     appearance_size: int = Field(1, validation_alias=AliasChoices("appearance_size", "look_size"))
     dynamic: list[str] = []  # What the LSTM was trained to say.
+    distinct_targets: bool = False  # Whether its targets were first made orthogonal.

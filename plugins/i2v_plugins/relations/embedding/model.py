@@ -9,6 +9,7 @@ import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load
 
+from i2v_plugins.embedders.image_text.embedder import HuggingFaceEmbedder
 from i2v_plugins.onnx_session import Session
 from i2v_plugins.relations.embedding import card as files
 from i2v_plugins.relations.embedding.card import Card
@@ -55,6 +56,8 @@ class EmbeddingModel:
     @cached_property
     def embedder(self) -> Embedder | None:
         """What gives appearance, if the model was trained on pixels."""
+        if self.card.embedder:
+            return HuggingFaceEmbedder(HuggingFaceEmbedder.Options(model=self.card.embedder))
         if not self.card.backbone:
             return None
         run, key = partial(self._run, files.BACKBONE), str(self.folder.resolve())
@@ -117,6 +120,13 @@ class EmbeddingModel:
             mapped = self._run(files.LANGUAGE, self._vectors(new))
             self._targets.update(zip(new, mapped, strict=True))
         return np.array([self._targets[name] for name in predicates])
+
+    def dynamic_targets(self, predicates: Sequence[str]) -> Array:
+        """What the LSTM aims at (P, D): the orthogonal vectors that are nearest to the words'."""
+        if not self.card.distinct_targets:
+            return self.targets(predicates)
+        left, _, right = np.linalg.svd(self.targets(predicates), full_matrices=False)
+        return left @ right
 
     @cached_property
     def _trained_names(self) -> dict[str, str]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from i2v_plugins.relations.embedding.card import PATHS
 from i2v_plugins.relations.embedding.facts import PREFIX
 from i2v_plugins.relations.embedding.model import EmbeddingModel
 from i2v_plugins.relations.embedding.samples import Samples
@@ -54,6 +55,12 @@ def _dynamic_rules(base: RuleBase) -> list[CompiledRule]:
     ]
 
 
+def _taught_part(predicate: str, base: RuleBase) -> str:
+    """`past` for `walk past`. The boxes of a pair show the path, and motion gives the gait."""
+    verb, _, rest = predicate.partition(" ")
+    return rest if rest in PATHS and base.rules_for(verb) else predicate
+
+
 def sampled_sequences(
     model: EmbeddingModel, base: RuleBase, footage: Sequence[SceneGraph]
 ) -> SequenceSampler:
@@ -93,7 +100,8 @@ def sampled_sequences(
         elif rare := [step for step in steps if (predicted[step] & fits).sum() < MIN_INSTANCES]:
             skipped[entry.name] = f'"{rare[0]}" is not predicted in the footage'
         else:
-            rules.append((rule.infer, [np.flatnonzero(predicted[step] & fits) for step in steps]))
+            pools = [np.flatnonzero(predicted[step] & fits) for step in steps]
+            rules.append((_taught_part(rule.infer, base), pools))
     predicates = sorted({name for name, _ in rules})
 
     def draw(random: np.random.Generator, count: int) -> tuple[Array, Array]:
@@ -116,14 +124,15 @@ def simulated_sequences(
 ) -> SequenceSampler:
     """Made-up trajectories, with what the rule matcher says of each window."""
     objects, entries = Objects(scenes, from_footage=False), _dynamic_rules(base)
-    names = sorted({entry.rule.infer for entry in entries})
+    taught = {entry: _taught_part(entry.rule.infer, base) for entry in entries}
+    names = sorted(set(taught.values()))
     solo, sequences, scores = Matcher.of(base, objects, with_models=False), [], []
     for pairs, samples, embeddings in _embedded(model, objects):
         starts, ends, chosen = windows(samples)
         matcher, said = solo.for_pairs(pairs), np.zeros((len(starts), len(names)))
         for entry in entries:
             if found := matcher.match(entry):
-                column = said[:, names.index(entry.rule.infer)]
+                column = said[:, names.index(taught[entry])]
                 np.maximum(column, means(found.spans.painted(pairs), starts, ends), out=column)
         sequences.append(embeddings[chosen].astype(np.float16))
         scores.append(said)
@@ -141,7 +150,7 @@ def simulated_sequences(
         picks = random.integers(len(rows), size=count)
         return every[rows[picks]], targets[picks]
 
-    missing = (entry for entry in entries if entry.rule.infer not in predicates)
+    missing = (entry for entry in entries if taught[entry] not in predicates)
     return SequenceSampler(
         predicates, draw, {entry.name: "it seldom fires in simulation" for entry in missing}
     )

@@ -10,6 +10,7 @@ from safetensors.numpy import save
 from torch import Tensor
 
 from i2v_plugins.detectors.faster_rcnn.card import read_card
+from i2v_plugins.embedders.image_text.embedder import HuggingFaceEmbedder
 from i2v_plugins.onnx_export import to_onnx
 from i2v_plugins.onnx_session import Session
 from i2v_plugins.relations.embedding import card as files
@@ -69,6 +70,8 @@ def train_run(job: SggJob) -> dict[str, object]:
     if backbone:
         session = Session(backbone)
         appearance = appearance_of(lambda *inputs: session.run(*inputs)[0], side, "")
+    elif settings.embedder:
+        appearance = HuggingFaceEmbedder(HuggingFaceEmbedder.Options(model=settings.embedder))
     examples = collect(job.pictures, predicates, appearance)
     store_config(settings, job.folder)
     static = _train_static(job, examples, predicates, words)
@@ -81,7 +84,9 @@ def train_run(job: SggJob) -> dict[str, object]:
         scale=static.scale.item(),
         bias=static.bias.item(),
         backbone=settings.detector.name if settings.detector else settings.backbone,
+        embedder=settings.embedder,
         detector_side=side,
+        distinct_targets=True,
         appearance_size=examples.appearances.shape[-1],
     )
     with replacing_together(job.folder / "model", files.CARD) as folder:
@@ -211,7 +216,9 @@ def _train_dynamic(job: SggJob, card: Card, folder: Path) -> dict[str, str]:
         log.info(f"  {count}: {reason}")
     if not sampler.predicates:
         return sampler.skipped
-    targets = np.vstack([static.targets(sampler.predicates), np.zeros(EMBEDDING, np.float32)])
+    targets = np.vstack(
+        [static.dynamic_targets(sampler.predicates), np.zeros(EMBEDDING, np.float32)]
+    )
 
     def batch(random: np.random.Generator) -> tuple[Tensor, Tensor]:
         sequences, meant = sampler.draw(random, settings.batch)
@@ -219,7 +226,7 @@ def _train_dynamic(job: SggJob, card: Card, folder: Path) -> dict[str, str]:
 
     torch.manual_seed(settings.seed)
     model = DynamicModel()
-    name = f"lstm-on-{settings.steps}"  # More static steps make a new space, and so a new LSTM.
+    name = f"reader-on-{settings.steps}"  # More static steps make a new space, and so a new LSTM.
     train(
         Stage(name, model, _optimiser(model, 4e-3), batch, settings.dynamic_steps),
         job.folder,
