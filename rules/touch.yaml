@@ -23,8 +23,8 @@ rules:
     subject: person
     object: person
     sequence:
-      - {all: [comparable, {measure: gap, under: -0.08, soft: 0.02}, {measure: joint speed, over: 0.25, soft: 0.03}], for: 0.2s}
-      - {all: [{measure: gap, over: 0.05, soft: 0.03}, {measure: object.speed, over: 0.5}, {measure: speed ratio, under: 1}, {not: round a hug}], for: 0.1s}
+      - {all: [comparable, {measure: gap, under: 0.07, soft: 0.015}, {measure: joint speed, over: 0.2, soft: 0.03}], for: 0.2s}
+      - {all: [{measure: gap, over: 0.05, soft: 0.03}, {measure: object.speed, over: 0.7, soft: 0.06}, {measure: speed ratio, under: 1}, {not: round a hug}], for: 0.1s}
     within: 1.5s
     examples:
       - {lasts: 2s, subject: {path: [[4, 6], [5, 6], [5.2, 6]]}, object: {path: [[5.4, 6], [5.4, 6], [7.4, 6]]}}

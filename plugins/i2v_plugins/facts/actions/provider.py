@@ -73,13 +73,25 @@ class ActionFacts(FactProvider):
         return scores[pairs.subject] * (partners[pairs.subject] == pairs.object_rows[pairs.row])
 
     def _performances(self, rows: Rows, views: Views) -> dict[str, list[Performance]]:
-        """By action. What a probe has learned takes the place of a caption."""
+        """By action. Where both a probe and a caption know one, the surer counts."""
         objects, lexicon, found = rows.objects, rows.lexicon, defaultdict(list)
-        for one in recognise(objects, views, lexicon, self.tuning):
-            if one.action.name not in self._learned:
-                found[one.action.name].append(one)
-        for one in self.probe.recognise(objects, views, lexicon) if self.probe else ():
-            found[one.action.name].append(one)
+        families = {one.family for one in lexicon.actions if one.name in self._learned}
+        family_chances: dict[int, Array] = {}
+        captioned = {
+            (one.action.name, one.seen.row): one
+            for one in recognise(objects, views, lexicon, self.tuning)
+        }
+        for (_, row), one in captioned.items():
+            if one.action in families:
+                family_chances[row] = np.maximum(family_chances.get(row, 0), one.chances)
+        for one in (
+            self.probe.recognise(objects, views, lexicon, family_chances) if self.probe else ()
+        ):
+            if other := captioned.get(key := (one.action.name, one.seen.row)):
+                one.chances = np.maximum(one.chances, other.chances)
+            captioned[key] = one
+        for (name, _), one in captioned.items():
+            found[name].append(one)
         for performances in found.values():
             for one in performances:
                 choose_partners(one, objects, lexicon)
