@@ -8,6 +8,8 @@ from i2vcli.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from i2vcli.browse.clips import cut_clips as cut_clips
+    from i2vcli.browse.count import count as count
+    from i2vcli.browse.edit import edit as edit
     from i2vcli.browse.export import export as export
     from i2vcli.browse.page import view as view
     from i2vcli.browse.query import query as query
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
     from i2vcli.graph.io import read_graph as read_graph
     from i2vcli.graph.io import write_graph as write_graph
     from i2vcli.graph.model import SceneGraph as SceneGraph
+    from i2vcli.live.watcher import Watcher as Watcher
     from i2vcli.pipeline.batch import infer_files as infer_files
     from i2vcli.pipeline.run import Pipeline as Pipeline
     from i2vcli.pipeline.run import infer as infer
@@ -37,9 +40,12 @@ _HOMES = {
     "I2VError": "errors",
     "Pipeline": "pipeline.run",
     "SceneGraph": "graph.model",
+    "Watcher": "live.watcher",
     "adapt": "training.commands",
     "build_rcb": "training.rules.build",
+    "count": "browse.count",
     "cut_clips": "browse.clips",
+    "edit": "browse.edit",
     "evaluate_detection": "evaluation.detection_report",
     "evaluate_relations": "evaluation.relation_report",
     "evaluate_tracking": "evaluation.tracking_report",

@@ -6,7 +6,8 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, WithJsonSchema
 
-_UNITS = {"ms": 0.001, "": 1, "s": 1, "sec": 1, "second": 1, "min": 60, "minute": 60, "h": 3600}
+_UNITS = {"ms": 0.001, "": 1, "s": 1, "sec": 1, "second": 1, "min": 60, "minute": 60}
+_UNITS |= {"m": 60, "h": 3600, "hour": 3600, "d": 86_400, "day": 86_400}
 
 
 def parse_seconds(value: object) -> float:
@@ -17,7 +18,7 @@ def parse_seconds(value: object) -> float:
     if re.fullmatch(r"(\d{1,6}:){1,2}\d{1,6}(\.\d+)?", text):
         return sum(float(part) * 60**n for n, part in enumerate(reversed(text.split(":"))))
     if typed := re.fullmatch(
-        r"(\d{1,12}\.?\d*|\.\d+) *(|ms|s|h|(?:sec|second|min|minute)s?)", text
+        r"(\d{1,12}\.?\d*|\.\d+) *(|ms|s|m|h|d|(?:sec|second|min|minute|hour|day)s?)", text
     ):
         return float(typed[1]) * _UNITS[typed[2] if typed[2] in _UNITS else typed[2][:-1]]
     raise ValueError(f'"{value}" is not a time. Write it as 2s, 0.5s, 500ms, 3min or 1:30')

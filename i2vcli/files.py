@@ -103,6 +103,10 @@ def as_text(name: str) -> str:
     return re.sub("[\udc80-\udcff]", lambda byte: quote(os.fsencode(byte[0])), name)
 
 
+def as_bytes(content: str | bytes) -> bytes:
+    return content.encode() if isinstance(content, str) else content
+
+
 def relative_path(path: Path, folder: Path) -> str:
     """`path` as seen from `folder`. On another drive there is no such way, so it is absolute."""
     path, folder = path.absolute().parent.resolve() / path.name, folder.resolve()

@@ -37,6 +37,7 @@ from i2vcli.facts.store import FactStore
 from i2vcli.facts.timelines import means, ranges
 from i2vcli.facts.view_planning import cover_rows, plan_views, targets_of
 from i2vcli.facts.views import RowViews, Views, boxes_of, view_around
+from i2vcli.facts.visits import VisitRow, visit_rows
 from i2vcli.facts.zones import find_visits
 from i2vcli.files import (
     PICTURE_SUFFIXES,
@@ -154,6 +155,7 @@ __all__ = [
     "Translator",
     "UsageError",
     "Views",
+    "VisitRow",
     "areas",
     "best_pairs",
     "box_scale",
@@ -218,6 +220,7 @@ __all__ = [
     "unit",
     "unpack",
     "view_around",
+    "visit_rows",
     "vocabulary",
     "word_file",
     "write_bytes",

@@ -33,6 +33,6 @@ class Exporter(Plugin):
     needs_all_relations: ClassVar[bool] = False
     holds_many: ClassVar[bool] = False  # Whether one file can hold several videos.
 
-    def export(self, graphs: Mapping[str, SceneGraph], folder: Path) -> str:
-        """The text of one file in `folder`, for graphs by the name of their video."""
+    def export(self, graphs: Mapping[str, SceneGraph], folder: Path) -> str | bytes:
+        """The content of one file in `folder`, for graphs by the name of their video."""
         raise NotImplementedError

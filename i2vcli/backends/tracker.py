@@ -1,6 +1,7 @@
 """Trackers join the detections of keyframes into tracks."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 
 import numpy as np
@@ -59,6 +60,13 @@ class Tracker(Plugin):
     def finish(self) -> list[Track]:
         """Returns the tracks that are left when the video ends."""
         raise NotImplementedError
+
+    def current(self, since_frame: int = 0) -> list[Track]:
+        """The tracks that have not ended, as they now seem. `watch` asks twice a second.
+
+        Their boxes before `since_frame` may be left out.
+        """
+        return deepcopy(self).finish()
 
     def checkpoint(self) -> bytes | None:
         """What `restore` needs to go on from here. With None, an interrupted run starts again."""

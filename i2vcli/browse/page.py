@@ -2,21 +2,25 @@
 
 import base64
 import hashlib
-import json
 import logging
 import math
 import os
+import shlex
 import shutil
+from collections import deque
+from contextlib import suppress
 from pathlib import Path
 from string import Template
 from tempfile import TemporaryDirectory
 from urllib.parse import quote
 
-import numpy as np
+import msgspec
 
-from i2vcli.boxes import Array
-from i2vcli.files import read_text, relative_path
-from i2vcli.graph.io import graph_name, read_graph
+from i2vcli.browse.page_data import page_data
+from i2vcli.browse.recordings import recordings
+from i2vcli.errors import UsageError
+from i2vcli.files import as_text, read_text, relative_path
+from i2vcli.graph.io import graph_name
 from i2vcli.graph.model import SceneGraph, VideoInfo
 from i2vcli.ownership import Output, OutputGuard
 from i2vcli.pipeline.outputs import origin_of
@@ -29,7 +33,8 @@ from i2vcli.video.provenance import video_fault, with_video
 log = logging.getLogger("i2v")
 ASSETS = Path(__file__).with_name("assets")
 MAX_EMBEDDED_BYTES = 32 << 20  # A larger video stays a file of its own, which the page points to.
-HIDDEN = -32768
+SCRIPTS = ("state", "player", "zones", "graph", "timeline", "relations", "objects", "controls")
+PREVIEW_S = 10.0  # Of a video that has no graph: enough to draw zones on.
 _PLAYABLE = {".mp4": {"h264"}, ".m4v": {"h264"}, ".webm": {"vp8", "vp9"}}
 
 
@@ -41,28 +46,81 @@ def view(
     sound: bool = False,
     force: bool = False,
 ) -> Path:
-    """Writes the page, and returns its path."""
-    file = Path(graph)
-    loaded, name = read_graph(file, with_embeddings=False), graph_name(file)
-    guard = OutputGuard([file, *map(Path, filter(None, [video, loaded.video.path]))], force=force)
-    origin = origin_of(f"page of {name}", loaded.video, file)
+    """Writes the page of a graph, of a video that has none yet, or of each recording in a folder.
+
+    It returns the path of the last.
+    """
+    path, pages = Path(graph), list[Path]()
+    if not path.is_dir() and path.suffix.lower() != ".json" and not _is_json(path):
+        loaded, files = _first_seconds(path), list[Path]()
+        return _write(loaded, graph_name(path), [path], files, None, output, sound, force)
+    found = list(recordings([path]))
+    if len(found) > 1 and (video or output):
+        raise UsageError(
+            f"{path}: holds {len(found)} recordings. Give one, or leave out -o and --video."
+        )
+    for one in found:
+        if pages:
+            log.info(f"Wrote {pages[-1]}.")
+        pages.append(
+            _write(one.read(), one.name, one.files, one.files, video, output, sound, force)
+        )
+    return pages[-1]
+
+
+def _is_json(path: Path) -> bool:
+    with suppress(OSError), path.open("rb") as file:
+        return file.read(8).strip(b"\xef\xbb\xbf\xff\xfe\x00 \r\n").startswith(b"{")
+    return False
+
+
+def _first_seconds(path: Path) -> SceneGraph:
+    video = Video(path)
+    deque(video.frames(0, PREVIEW_S), maxlen=0)
+    return SceneGraph(video=video.info())
+
+
+def _write(
+    graph: SceneGraph,
+    name: str,
+    inputs: list[Path],
+    files: list[Path],
+    video: str | Path | None,
+    output: str | Path | None,
+    sound: bool,
+    force: bool,
+) -> Path:
+    guard = OutputGuard([*inputs, *map(Path, filter(None, [video, graph.video.path]))], force=force)
+    origin = origin_of(f"page of {name}", graph.video, inputs[0])
     page = (
         guard.named(Path(output), origin) if output else guard.chosen(Path(), name, ".html", origin)
     )
-    info, source = with_video(loaded.video, Path(video)) if video else loaded.video, {}
-    if not video and (fault := video_fault(info)):
-        log.warning(f"{file}: {fault}, so only boxes are shown. Give it --video.")
+    info = with_video(graph.video, Path(video)) if video else graph.video
+    about: dict[str, object] = {"name": name, "isVideoAlone": not files}
+    about["empty"] = (
+        "This graph has no relations." if files else "There is no graph yet. `i2v infer` makes one."
+    )
+    if len(files) == 1:
+        about["file"] = shlex.quote(as_text(relative_path(files[0], page.path.parent)))
+    if info.source:
+        about["notice"] = (
+            "`i2v watch` stores no video, so only boxes are shown. Its --clips keeps some."
+        )
+    elif not video and (fault := video_fault(info)):
+        log.warning(f"{inputs[0]}: {fault}, so only boxes are shown. Give it --video.")
+        about["notice"] = "The video is missing. To add it, run `i2v view` again with --video PATH."
     else:
-        source = _video_source(info, page, guard, sound)
-    script = (ASSETS / "page.js").read_text("utf-8")  # With the line ends that a browser hashes.
-    data = json.dumps({"name": name, **_page_data(loaded), **source}, separators=(",", ":"))
+        about |= _video_source(info, page, guard, sound)
+    # Read as text, so that it has the line ends that a browser hashes.
+    script = "".join((ASSETS / f"{part}.js").read_text("utf-8") for part in SCRIPTS)
     filled = Template(read_text(ASSETS / "page.html")).substitute(
         style=read_text(ASSETS / "page.css"),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        data=data.replace("<", "\\u003c"),  # No label can close the element that it is in.
+        # No label can close the element that it is in.
+        data=msgspec.json.encode(about | page_data(graph)).decode().replace("<", "\\u003c"),
     )
-    page.write_text(filled)
+    page.write(filled)
     return page.path
 
 
@@ -102,41 +160,3 @@ def _video_source(
     link = Path(relative_path(path, page.path.parent))
     address = link.as_uri() if link.is_absolute() else f"./{quote(os.fsencode(link.as_posix()))}"
     return source | {"link": address}
-
-
-def _page_data(graph: SceneGraph) -> dict[str, object]:
-    info = graph.video
-    starts, ends = info.frame_times(), np.append(0, info.frame_ends())
-
-    def packed(boxes: Array) -> str:
-        whole = np.nan_to_num(boxes.clip(HIDDEN + 1, -HIDDEN - 1).round(), nan=HIDDEN)
-        return base64.b64encode(whole.astype("<i2").tobytes()).decode()
-
-    def seconds(frames: tuple[int, int]) -> list[float]:
-        first, end = np.minimum(frames, info.frames)
-        return [round(starts[first], 3), round(ends[end], 3)]
-
-    return {
-        **info.model_dump(include={"width", "height", "fps", "frames", "timestamps"}),
-        "span": seconds(info.analysed),
-        "objects": [
-            {
-                "id": track.id,
-                "label": track.label,
-                "frames": track.frames,
-                "boxes": packed(track.boxes),
-            }
-            for track in graph.objects
-        ],
-        "relations": [
-            r.model_dump(include={"subject", "predicate", "object", "zone", "score", "symmetric"})
-            | {"seconds": seconds(r.frames), "rule": r.because and r.because.rule}
-            | {
-                "steps": [
-                    (s.fact, *seconds(s.frames), s.score)
-                    for s in (r.because.steps if r.because else ())
-                ]
-            }
-            for r in sorted(graph.relations, key=lambda relation: relation.frames)
-        ],
-    }

@@ -12,7 +12,7 @@ from i2vcli.cli.output import counted, say
 def export(
     graphs: Annotated[list[Path], Argument(metavar="GRAPH...", help="Graphs, or folders of them.")],
     format: Annotated[
-        str, option("NAME", "coco, csv, graphml, graphviz, mot, text, vidvrd or webvtt.")
+        str, option("NAME", "coco, csv, graphml, graphviz, mot, sqlite, text, vidvrd or webvtt.")
     ],
     output: Output = None,
     force: Force = False,

@@ -8,11 +8,16 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from i2vcli.cli.options import (
+    Classes,
     Config,
+    Detector,
     Device,
     End,
     Fps,
+    Model,
+    NoPixels,
     Output,
+    Preset,
     Rules,
     Seed,
     Sound,
@@ -34,22 +39,19 @@ def infer(
         list[Path] | None, Argument(metavar="VIDEO...", help="Videos, pictures or folders of them.")
     ] = None,
     output: Output = None,
-    preset: Annotated[
-        str | None, option("NAME", "fast, balanced (the default) or accurate.")
-    ] = None,
+    preset: Preset = None,
     every: Annotated[int | None, option("N", "Detect on every Nth frame.")] = None,
     start: Start = None,
     end: End = None,
     fps: Fps = None,
-    detector: Annotated[
-        str | None, option("NAME", "A run, a YOLO .onnx, a Hugging Face model or a plugin.")
+    began: Annotated[
+        str | None, option("TIME", "When the recording started: 2027-01-02T09:30.")
     ] = None,
-    classes: Annotated[str | None, option("A,B", "What to look for: any words, or groups.")] = None,
-    no_pixels: Annotated[
-        bool, Option("--no-pixels", help="Go by boxes alone: no actions, attributes or search.")
-    ] = False,
+    detector: Detector = None,
+    classes: Classes = None,
+    no_pixels: NoPixels = False,
     embedder: Annotated[str | None, option("NAME", "Another image-text model.")] = None,
-    model: Annotated[Path | None, option("RUN", "A relation model from train-sgg.")] = None,
+    model: Model = None,
     reasoner: Annotated[
         str | None, option("A,B", "What finds relations; see `i2v plugins`.")
     ] = None,

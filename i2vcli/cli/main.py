@@ -13,6 +13,8 @@ import typer
 from i2vcli.cli import (
     adapt,
     build_rcb,
+    count,
+    edit,
     evaluate,
     export,
     infer,
@@ -23,6 +25,7 @@ from i2vcli.cli import (
     train_sgg,
     translate,
     view,
+    watch,
 )
 from i2vcli.cli.output import say
 from i2vcli.errors import I2VError
@@ -37,9 +40,12 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(infer.infer)
+app.command()(watch.watch)
 app.command()(view.view)
 app.command()(query.query)
 app.command()(search.search)
+app.command()(count.count)
+app.command()(edit.edit)
 app.command()(export.export)
 app.command()(evaluate.evaluate)
 app.command()(adapt.adapt)

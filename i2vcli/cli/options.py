@@ -17,7 +17,17 @@ Rules = Annotated[
     list[Path] | None,
     Option("--rules", metavar="PATH", help="A rule file or folder to add. Repeatable."),
 ]
+Preset = Annotated[str | None, option("NAME", "fast, balanced (the default) or accurate.")]
+Detector = Annotated[
+    str | None, option("NAME", "A run, a YOLO .onnx, a Hugging Face model or a plugin.")
+]
+Classes = Annotated[str | None, option("A,B", "What to look for: any words, or groups.")]
+NoPixels = Annotated[
+    bool, Option("--no-pixels", help="Go by boxes alone: no actions, attributes or search.")
+]
+Model = Annotated[Path | None, option("RUN", "A relation model from train-sgg.")]
 JsonFlag = Annotated[bool, Option("--json", help="Print JSON instead of a table.")]
+CsvFlag = Annotated[bool, Option("--csv", help="Print CSV instead of a table.")]
 Force = Annotated[bool, Option("--force", help="Replace files that are not i2v's own output.")]
 Sound = Annotated[bool, Option("--sound", help="Keep the video's sound.")]
 Start = Annotated[str | None, Option(metavar="TIME", help="Begin here: 90, 90s or 1:30.")]

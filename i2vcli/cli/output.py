@@ -1,9 +1,12 @@
 """Printing. Users' text stays text: no markup and no control characters reach the terminal."""
 
 import json
+import re
 import sys
 from collections.abc import Iterable, Sequence
 from typing import TextIO
+
+_PASSWORD = re.compile(r"(?i)((?:rtsp|http|rtmp)s?:/{1,2})\S*@")  # As in rtsp://user:password@host.
 
 
 def plain(text: object) -> str:
@@ -12,7 +15,7 @@ def plain(text: object) -> str:
 
 def say(text: str) -> None:
     """Progress and summaries go to stderr, so that stdout holds only results."""
-    print(plain(text), file=sys.stderr)
+    print(_PASSWORD.sub(r"\1", plain(text)), file=sys.stderr)
 
 
 def counted(number: int, noun: str) -> str:

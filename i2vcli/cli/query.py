@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from i2vcli.cli.options import End, Force, JsonFlag, Sound, Start, option
+from i2vcli.cli.options import CsvFlag, End, Force, JsonFlag, Sound, Start, option
 from i2vcli.cli.output import counted, say, show_json, show_table
 from i2vcli.errors import UsageError
 
@@ -35,7 +35,7 @@ def query(
     sound: Sound = False,
     force: Force = False,
     as_json: JsonFlag = False,
-    as_csv: Annotated[bool, Option("--csv", help="Print CSV instead of a table.")] = False,
+    as_csv: CsvFlag = False,
 ) -> None:
     """Find relations in graphs."""
     from i2vcli.browse.query import Total, totals

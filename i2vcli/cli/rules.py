@@ -92,12 +92,13 @@ def explain(
 
     from i2vcli.rcb.explain import explain_rule
     from i2vcli.tracks.sources import read_one
+    from i2vcli.video.provenance import frame_reader
 
     pipeline = _pipeline(config, rules)
     given = read_one(graph)
-    for told in explain_rule(
-        pipeline.rules, rule, given, subject, other, *pipeline.views_of(given)
-    ):
+    given.video.ground = pipeline.rules.ground
+    pixels = pipeline.views_of(given, frame_reader(given.video))
+    for told in explain_rule(pipeline.rules, rule, given, subject, other, *pixels):
         print(plain(f"{told.rule} ({Path(told.where).name}): {told.about}"))
         rows = []
         for line in told.curves:

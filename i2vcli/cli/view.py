@@ -10,7 +10,9 @@ from i2vcli.cli.output import say
 
 
 def view(
-    graph: Annotated[Path, Argument(help="A graph from `i2v infer`.")],
+    graph: Annotated[
+        Path, Argument(help="A graph, a folder of them, or a video to draw zones on.")
+    ],
     video: Annotated[Path | None, option("PATH", "Its video, if that has moved.")] = None,
     output: Annotated[
         Path | None, Option("-o", "--output", metavar="HTML", help="Default: NAME.html.")

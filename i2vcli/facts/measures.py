@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from i2vcli.boxes import Array, covered
+from i2vcli.errors import I2VError
 from i2vcli.facts.objects import FOREVER, MOTION_REACH_S, Objects
 from i2vcli.facts.pairs import Pairs, pair_batches
 
@@ -16,6 +17,7 @@ TRAFFIC_SPEED = 0.3  # As for the fact `moving`.
 # How far before and after a moment `side change` looks.
 SIDE_CHANGE_REACH_S = 1.0
 PARTING_REACH_S = 1.5
+ON_THE_GROUND = ("km/h", "metres")
 TURN_REACH_S, JUMP_REACH_S = 1.2, 0.4
 
 
@@ -70,6 +72,26 @@ def _alike_nearby(objects: Objects, counts: Array) -> Array:
     return objects.averaged(count, 2.0)
 
 
+def _on_the_ground(objects: Objects) -> Array:
+    """Where each stands, as x + iy in metres."""
+    if (ground := objects.video.ground) is None:
+        raise I2VError('metres and km/h need a scale. Add "ground:" to the rules, and infer again.')
+    feet = objects.x / objects.video.width + 1j * objects.ground / objects.video.height
+    return ground.places(feet)
+
+
+def _km_h(objects: Objects) -> Array:
+    """0 above the horizon."""
+    places, (before, after) = _on_the_ground(objects), objects.neighbours(2 * MOTION_REACH_S)
+    elapsed_s = np.maximum(after - before, 1) * objects.clock.step_s
+    return np.nan_to_num(3.6 * np.abs(places[after] - places[before]) / elapsed_s)
+
+
+def _metres(pairs: Pairs) -> Array:
+    places = _on_the_ground(pairs.objects)
+    return np.nan_to_num(np.abs(places[pairs.subject] - places[pairs.object]), nan=FOREVER)
+
+
 def _side_change(pairs: Pairs) -> Array:
     before, after = pairs.neighbours(SIDE_CHANGE_REACH_S)
     return -_cosine(pairs.offset[before], pairs.offset[after], 0.3)
@@ -86,6 +108,7 @@ def _both(function: Callable[[Array, Array], Array]) -> Callable[[Pairs], Array]
 
 OBJECT_MEASURES: dict[str, Callable[[Objects], Array]] = {
     "speed": lambda o: np.abs(o.velocity),
+    "km/h": _km_h,
     "sure speed": lambda o: np.abs(o.velocity) - SWEEP_DOUBT * o.sweep,
     "sweep": lambda o: o.sweep,
     "duration": _duration,
@@ -109,6 +132,7 @@ OBJECT_MEASURES: dict[str, Callable[[Objects], Array]] = {
 
 PAIR_MEASURES: dict[str, Callable[[Pairs], Array]] = {
     "distance": lambda p: np.abs(p.offset),
+    "metres": _metres,
     "gap": lambda p: p.gap,
     "rightward": lambda p: p.offset.real,
     "upward": lambda p: -p.difference(p.objects.y),

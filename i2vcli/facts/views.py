@@ -70,6 +70,11 @@ class Views:
         self.embedder, self.crops, self.video = embedder, crops, video
         self.regions: list[Region] = list(crops.known[embedder.key])
 
+    @property
+    def has_pixels(self) -> bool:
+        """Whether it has views, or can get some. A camera's may be yet to come."""
+        return bool(self.regions or self.crops.read_frames or self.video.source)
+
     def add(self, regions: Sequence[Region]) -> CropRequest:
         """Plans these views. They are embedded with the request, or else when first needed."""
         self.regions += regions

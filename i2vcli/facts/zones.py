@@ -5,7 +5,8 @@ is then dated back to the moment of crossing. Paths are followed as lines betwee
 object cannot jump over a thin zone.
 """
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -13,11 +14,13 @@ import numpy as np
 
 from i2vcli.boxes import Array
 from i2vcli.facts.objects import Objects
+from i2vcli.graph.model import Relation
 
 # In the object's sizes. More ignores more jitter, and more of the visits that only graze a zone.
 MARGIN = 0.1
 MAX_GRAZE_S = 3.0
 SMOOTHING_REACH_S = 0.1
+LONG = 3  # A zone that is this many times as long as it is wide.
 _DEPTH_GRID = 64
 
 Polygon = Sequence[tuple[float, float]]
@@ -25,13 +28,13 @@ Polygon = Sequence[tuple[float, float]]
 
 @dataclass
 class Visit:
-    """The time steps [start, end) of one object in a zone."""
+    """The time steps [start, end) of one object in a zone. On a line, it only ever crosses."""
 
     start: int
     end: int
     entered: bool  # It was seen outside before, and did not just turn up within.
     left: bool
-    crossed: bool  # It left on another side than it came from.
+    direction: str | None  # If it left on another side than it came from: the way that it went.
 
 
 class Outline:
@@ -61,6 +64,17 @@ class Outline:
             nearest = np.minimum(nearest, np.abs(points - start - along * (end - start)))
         return np.where(self.contains(points), nearest, -nearest)
 
+    def direction(self, tail: complex, head: complex) -> str:
+        """Of a way across. A line or a long zone has just two, however slanted the way is."""
+        corners = np.c_[self.starts.real, self.starts.imag]
+        lengths, axes = np.linalg.eigh(np.cov(corners.T))
+        way, normal = head - tail, complex(*axes[:, 0])
+        if lengths[1] > LONG**2 * lengths[0]:
+            way = normal * (way * normal.conjugate()).real
+        if abs(way.real) >= abs(way.imag):
+            return "right" if way.real > 0 else "left"
+        return "down" if way.imag > 0 else "up"
+
     def greatest_depth(self) -> float:
         shares = (np.arange(_DEPTH_GRID) + 0.5) / _DEPTH_GRID
         x, y = (axis.min() + np.ptp(axis) * shares for axis in (self.starts.real, self.starts.imag))
@@ -89,6 +103,7 @@ def feet(objects: Objects) -> Array:
 
 def find_visits(objects: Objects, polygon: Polygon) -> Iterator[Visit]:
     outline, points = Outline(polygon, objects.video.width, objects.video.height), feet(objects)
+    is_area = len(set(polygon)) > 2
     depth, margin = outline.depth(points), MARGIN * objects.size
     outside, inside = depth < -margin, depth > np.minimum(margin, outline.greatest_depth() / 2)
     grazes = inside | (depth > margin / 4)
@@ -104,6 +119,7 @@ def find_visits(objects: Objects, polygon: Polygon) -> Iterator[Visit]:
         for before, after in zip(clear[:-1][near].tolist(), clear[1:][near].tolist(), strict=True):
             came, went = before >= first, after < last
             through = came and went and bool(outline.cuts(points[before], points[after]))
+            way = outline.direction(points[before], points[after]) if through else None
             # A shallow visit counts too if it is brief: the object was passing, and not standing.
             brief = came and went and after - before <= objects.clock.steps(MAX_GRAZE_S)
             deep = before + 1 + np.flatnonzero((grazes if brief else inside)[before + 1 : after])
@@ -111,6 +127,20 @@ def find_visits(objects: Objects, polygon: Polygon) -> Iterator[Visit]:
             if len(deep):
                 start = edges[edges <= deep[0]].max() if came else first
                 end = edges[edges > deep[-1]].min() if went else last
-                yield Visit(int(start), int(end), came, went, through)
+                yield Visit(int(start), int(end), came, went, way)
             elif through and len(edges):
-                yield Visit(int(edges[-1]) - 1, int(edges[-1]) + 1, True, True, True)
+                yield Visit(int(edges[-1]) - 1, int(edges[-1]) + 1, is_area, is_area, way)
+
+
+def name_directions(
+    relations: Sequence[Relation], objects: Objects, zones: Mapping[str, Polygon]
+) -> None:
+    """Tells each `cross` which way it went."""
+    crossings = [one for one in relations if one.predicate == "cross" and one.zone]
+    for zone in {one.zone or "" for one in crossings}:
+        ways = defaultdict(list)
+        for visit in (visit for visit in find_visits(objects, zones[zone]) if visit.direction):
+            frame = objects.frame_ranges(np.array([visit.end - 1]), np.array([visit.end]))[0, 1]
+            ways[objects.tracks[objects.row[visit.end - 1]].id].append((frame, visit.direction))
+        for one in (one for one in crossings if one.zone == zone and one.subject in ways):
+            one.direction = min(ways[one.subject], key=lambda way: abs(way[0] - one.frames[1]))[1]

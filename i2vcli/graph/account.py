@@ -1,6 +1,5 @@
 """A graph in the words that a person would use, with its main events first."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping
 
@@ -26,13 +25,17 @@ def sentence(relation: Relation, labels: Mapping[int, str]) -> str:
     return " ".join(filter(None, (who, third_person(predicate), whom)))
 
 
-def description(track: Track) -> str:
-    """Such as "person 1, who wears red top and carries backpack"."""
+def appearance(track: Track) -> str:
+    """Such as "(wears red top; carries backpack)", or nothing."""
     things: dict[str, list[str]] = {}
     for verb, thing in worn_and_carried(track.attributes):
         things.setdefault(verb, []).append(thing)
     clauses = [f"{third_person(verb)} {', '.join(own)}" for verb, own in things.items()]
-    return re.sub(r" \(\)$", "", f"{track.label} {track.id} ({'; '.join(clauses)})")
+    return f"({'; '.join(clauses)})" if clauses else ""
+
+
+def description(track: Track) -> str:
+    return f"{track.label} {track.id} {appearance(track)}".strip()
 
 
 def by_importance(graph: SceneGraph) -> list[Relation]:

@@ -1,8 +1,10 @@
 """The embeddings that lie beside a graph, as `NAME.embeddings.safetensors`."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 from safetensors import SafetensorError, safe_open
@@ -28,6 +30,17 @@ class Embeddings:
     seconds: Array  # (N, 2): the stretch of time that each stands for.
     objects: Array  # (N,): the id of the object that each shows best, or NO_OBJECT.
     usual_fit: Array  # (N,): the logit that phrases at large reach. Some views suit any phrase.
+
+    @classmethod
+    def joined(cls, parts: Sequence["Embeddings"], first: int, end: int) -> Self | None:
+        """The views within these frames, counted from the first. None if there are none."""
+        if not parts:
+            return None
+        columns = [np.concatenate([getattr(part, name) for part in parts]) for name in _PARTS]
+        within = (columns[0][:, 0] >= first) & (columns[0][:, 0] < end)
+        regions, *others = (column[within] for column in columns)
+        regions[:, 0] -= first
+        return cls(parts[0].model, parts[0].digest, regions, *others) if within.any() else None
 
     def to_bytes(self) -> bytes:
         arrays = {"regions": self.regions.astype(np.int32), "vectors": self.vectors}

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 from itertools import compress
 from statistics import mode
 from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, Self
@@ -22,6 +23,7 @@ from pydantic_core import core_schema
 from i2vcli.boxes import Array, interpolated
 from i2vcli.graph.camera import PARALLAX_GRID
 from i2vcli.graph.embeddings import Embeddings
+from i2vcli.graph.ground import Ground
 from i2vcli.graph.patterns import Query
 from i2vcli.graph.rows import Row
 from i2vcli.graph.timing import Timed
@@ -109,6 +111,11 @@ class VideoInfo(_Part, Timed):
     digest: str | None = _optional(None, "Of the file's content, to know it again.")
     offset_s: float = _optional(0.0, "When a player shows the first frame.")
     assumed: list[Literal["fps", "size"]] = _optional([], "What the given tracks did not state.")
+    began: datetime | None = _optional(None, "When its first frame was recorded.")
+    ground: Ground | None = _optional(None, "From the rule files.")
+    source: str | None = _optional(None, "The camera that `watch` saw. Its graphs share ids.")
+    gaps: list[tuple[float, float]] = _optional([], "Seconds in which the camera was not there.")
+    dropped: int = _optional(0, "Frames that `watch` had no time for.")
 
     @model_validator(mode="after")
     def _one_entry_for_each_frame(self) -> Self:
@@ -126,6 +133,7 @@ class MadeWith(_Part):
     i2v: str | None = None
     detector: str | None = None
     rules: list[str] = Field([], description="Rule files given besides the shipped ones.")
+    rule_texts: list[str] = _optional([], "What those files held, for `i2v edit`.")
     all_relations: bool = Field(False, description="The long ranked list, not the short one.")
     settings: dict[str, JsonValue] = {}
     fingerprint: str | None = _optional(None, "Of the inputs, in a batch.")
@@ -219,6 +227,7 @@ class Relation(_Part):
     predicate: str
     object: int | None = None
     zone: str | None = _optional(None, "Of a relation that is about a zone.")
+    direction: str | None = _optional(None, "Of a crossing: left, right, up or down.")
     symmetric: bool = _optional(False, "It holds the other way round too.")
     kind: Literal["static", "dynamic"]
     frames: FrameRange
@@ -232,6 +241,14 @@ class Relation(_Part):
         return Row.of("", self, labels).words()
 
 
+class Edit(_Part):
+    """One call of `i2v edit`, with what it takes to undo it."""
+
+    changes: list[str]
+    removed: list[Track] = []
+    added: list[int] = []
+
+
 class SceneGraph(_Part):
     """Tracked objects, and who does what to whom, when."""
 
@@ -243,6 +260,8 @@ class SceneGraph(_Part):
     relations: list[Relation] = []
     implied: list[Relation] = _optional([], "What also holds, but another relation says better.")
     groups: dict[str, list[str]] = _optional({}, "Those of the user's rule files, for queries.")
+    zones: dict[str, list[tuple[float, float]]] = _optional({}, "In fractions of the picture.")
+    edits: list[Edit] = _optional([], "What has been put right by hand, in order.")
     _embeddings: Embeddings | None = PrivateAttr(None)
 
     @model_validator(mode="after")

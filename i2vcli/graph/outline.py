@@ -1,5 +1,6 @@
 """A graph file without its boxes. They are most of the file, and queries need none."""
 
+from datetime import datetime
 from pathlib import Path
 
 import msgspec
@@ -12,12 +13,16 @@ from i2vcli.graph.timing import Timed
 
 
 class VideoOutline(msgspec.Struct, Timed):
+    width: int = 1
+    height: int = 1
     fps: float = 1.0
     frames: int = 0
     cuts: list[int] = []
     timestamps: list[float] | None = None
     path: str | None = None
     digest: str | None = None
+    source: str | None = None
+    began: datetime | None = None
 
 
 class MadeWithOutline(msgspec.Struct):
@@ -54,6 +59,7 @@ class Outline(msgspec.Struct):
     relations: list[RelationOutline] = []
     implied: list[RelationOutline] = []
     groups: dict[str, list[str]] = {}
+    edits: list[msgspec.Raw] = []
 
     @property
     def events(self) -> list[RelationOutline]:

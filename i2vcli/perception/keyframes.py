@@ -114,18 +114,29 @@ class _Shot:
         return changed if is_part or not changed.any() else None, stirred
 
 
-def keyframes(
-    frames: Iterable[ShrunkFrame], schedule: Schedule, attention: Attention
-) -> Iterator[Keyframe]:
+class KeyframePlanner:
     """One at each end of a shot, and in between as the schedule says."""
-    shot = None
-    for shrunk in frames:
-        if shot and shot.has_new_frames and (shrunk.opens_shot or shot.is_due(shrunk.frame)):
-            yield shot.keyframe()
+
+    def __init__(self, schedule: Schedule, attention: Attention) -> None:
+        self.schedule, self.attention = schedule, attention
+        self._shot: _Shot | None = None
+
+    def add(self, shrunk: ShrunkFrame) -> list[Keyframe]:
+        """Takes the next frame, and gives the keyframes that it settles."""
+        shot, frame = self._shot, shrunk.frame
         if shot and not shrunk.opens_shot:
+            due = [shot.keyframe()] if shot.has_new_frames and shot.is_due(frame) else []
             shot.add(shrunk)
-        else:
-            shot, times = _Shot(schedule, attention, shrunk), np.array([shrunk.frame.seconds])
-            yield Keyframe(shrunk.frame, [shrunk.sample], times, None, None, shrunk.usual_change)
-    if shot and shot.has_new_frames:
-        yield shot.keyframe()
+            return due
+        due, self._shot = self.flush(), _Shot(self.schedule, self.attention, shrunk)
+        times = np.array([frame.seconds])
+        return [*due, Keyframe(frame, [shrunk.sample], times, None, None, shrunk.usual_change)]
+
+    def flush(self) -> list[Keyframe]:
+        """Makes the latest frame a keyframe, unless it is one."""
+        return [self._shot.keyframe()] if self._shot and self._shot.has_new_frames else []
+
+    def keyframes(self, frames: Iterable[ShrunkFrame]) -> Iterator[Keyframe]:
+        for shrunk in frames:
+            yield from self.add(shrunk)
+        yield from self.flush()

@@ -1,6 +1,6 @@
 """Frames in, segments out. Another thread decodes and shrinks the frames, a little ahead."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import islice
 
@@ -9,8 +9,8 @@ import numpy as np
 from i2vcli.backends import Segment
 from i2vcli.perception.camera import camera_motion
 from i2vcli.perception.detection import DetectorRunner
-from i2vcli.perception.keyframes import Keyframe, keyframes
-from i2vcli.perception.shots import shrunk_frames
+from i2vcli.perception.keyframes import Keyframe, KeyframePlanner
+from i2vcli.perception.shots import Shrinker
 from i2vcli.prefetch import prefetched
 from i2vcli.video.frame import Frame
 
@@ -18,27 +18,36 @@ PIXELS_AHEAD = 30_000_000
 FOREGROUND_SCORE = 0.6  # A surer box is left out when the background is followed.
 
 
+class Segmenter:
+    """Takes the keyframes of one video in order."""
+
+    def __init__(self, runner: DetectorRunner) -> None:
+        self.runner, self._foreground = runner, np.zeros((0, 4))
+
+    def of(self, keyframes: Sequence[Keyframe]) -> Iterator[Segment]:
+        for keyframe, detected in zip(keyframes, self.runner.run(keyframes), strict=True):
+            found = detected.detections
+            motion = camera_motion(keyframe.samples, self._foreground, keyframe.frame.size)
+            self._foreground = found.boxes[found.scores >= FOREGROUND_SCORE]
+            yield Segment(
+                keyframe=keyframe.frame,
+                times=keyframe.times,
+                detections=found,
+                labels=self.runner.detector.labels,
+                embeddings=detected.embeddings,
+                repeated=detected.repeated,
+                samples=keyframe.samples,
+                sample_motion=motion.by_sample,
+                camera=motion.by_frame,
+                parallax=motion.parallax,
+            )
+
+
 def segments(
     frames: Iterable[Frame], runner: DetectorRunner, usual_change: float = 0.0
 ) -> Iterator[tuple[Segment, Keyframe]]:
-    foreground, shrunk = np.zeros((0, 4)), shrunk_frames(frames, usual_change)
+    segmenter, shrunk = Segmenter(runner), map(Shrinker(usual_change).shrink, frames)
     with closing(prefetched(shrunk, lambda one: np.prod(one.frame.size) / PIXELS_AHEAD)) as ahead:
-        planned = keyframes(ahead, runner.schedule, runner.attention)
+        planned = KeyframePlanner(runner.schedule, runner.attention).keyframes(ahead)
         while batch := list(islice(planned, runner.batch_size)):
-            for keyframe, detected in zip(batch, runner.run(batch), strict=True):
-                found = detected.detections
-                motion = camera_motion(keyframe.samples, foreground, keyframe.frame.size)
-                foreground = found.boxes[found.scores >= FOREGROUND_SCORE]
-                segment = Segment(
-                    keyframe=keyframe.frame,
-                    times=keyframe.times,
-                    detections=found,
-                    labels=runner.detector.labels,
-                    embeddings=detected.embeddings,
-                    repeated=detected.repeated,
-                    samples=keyframe.samples,
-                    sample_motion=motion.by_sample,
-                    camera=motion.by_frame,
-                    parallax=motion.parallax,
-                )
-                yield segment, keyframe
+            yield from zip(segmenter.of(batch), batch, strict=True)

@@ -1,6 +1,5 @@
 """Shrinks each frame, and finds the cuts between shots."""
 
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import cv2
@@ -35,22 +34,29 @@ class ShrunkFrame:
     usual_change: float  # From frame to frame. A resumed run needs it to find the same cuts.
 
 
-def shrunk_frames(frames: Iterable[Frame], usual_change: float) -> Iterator[ShrunkFrame]:
-    scaler, last, gain = VideoReformatter(), None, 1.0
-    for frame in frames:
+class Shrinker:
+    """Takes the frames of one video in order."""
+
+    def __init__(self, usual_change: float = 0.0) -> None:
+        self.usual_change, self._scaler, self._gain = usual_change, VideoReformatter(), 1.0
+        self._last: ShrunkFrame | None = None
+
+    def shrink(self, frame: Frame) -> ShrunkFrame:
         width, height = (max(side // BLOCK, 4) for side in size_with_area(frame.size, FLOW_SIDE))
-        grey = frame.grey((width * BLOCK, height * BLOCK), scaler)
+        grey = frame.grey((width * BLOCK, height * BLOCK), self._scaler)
         thumbnail = cv2.resize(grey, (width, height), interpolation=cv2.INTER_AREA)
         # The gain moves in steps, or every block would seem to change with it.
-        gain = gain if abs(np.log((wanted := gain_for(thumbnail)) / gain)) < GAIN_STEP else wanted
-        grey, thumbnail, opens = amplified(grey, gain), amplified(thumbnail, gain), True
-        if last is not None and not frame.follows_pause:
+        if abs(np.log((wanted := gain_for(thumbnail)) / self._gain)) >= GAIN_STEP:
+            self._gain = wanted
+        grey, thumbnail, opens = amplified(grey, self._gain), amplified(thumbnail, self._gain), True
+        if (last := self._last) is not None and not frame.follows_pause:
             change = cv2.norm(thumbnail, last.thumbnail, cv2.NORM_L1) / thumbnail.size
-            suspect = change > max(CUT_CHANGE, CUT_SURPRISE * usual_change)
+            suspect = change > max(CUT_CHANGE, CUT_SURPRISE * self.usual_change)
             opens = suspect and is_cut(last.sample.grey, grey, frame.seconds - last.frame.seconds)
-            usual_change = usual_change if opens else (usual_change + change) / 2
+            self.usual_change = self.usual_change if opens else (self.usual_change + change) / 2
         sample = Sample(frame.index, frame.seconds, grey)
-        yield (last := ShrunkFrame(frame, sample, thumbnail, opens, usual_change))
+        self._last = ShrunkFrame(frame, sample, thumbnail, opens, self.usual_change)
+        return self._last
 
 
 def is_cut(before: Array, after: Array, apart_s: float) -> bool:

@@ -11,9 +11,9 @@ from i2vcli.graph.camera import STILL
 from i2vcli.graph.model import Parallax, Track, VideoInfo, seen_at
 from i2vcli.perception.attention import Attention
 from i2vcli.perception.camera import camera_motion
-from i2vcli.perception.keyframes import keyframes
+from i2vcli.perception.keyframes import KeyframePlanner
 from i2vcli.perception.schedule import Schedule
-from i2vcli.perception.shots import shrunk_frames
+from i2vcli.perception.shots import Shrinker
 from i2vcli.video.frame import Frame
 
 
@@ -60,7 +60,8 @@ class Tracking:
 def follow_background(frames: Iterable[Frame], given: list[Track]) -> Tracking:
     """The cuts and the camera's motion, for tracks that are given."""
     tracking = Tracking(given)
-    for keyframe in keyframes(shrunk_frames(frames, 0), Schedule(), Attention()):
+    planner = KeyframePlanner(Schedule(), Attention())
+    for keyframe in planner.keyframes(map(Shrinker().shrink, frames)):
         first = keyframe.samples[0].index
         motion = camera_motion(keyframe.samples, seen_at(given, first)[1], keyframe.frame.size)
         tracking.follow(

@@ -42,7 +42,7 @@ def _up_to_date(job: Job, origin: Origin, fingerprint: str, outputs: Outputs) ->
                     graph = read_graph(file, with_embeddings=False)
                     graph.video.path = str(job.video)
                     text = outputs.exporter.export({job.name: graph}, file.parent)
-                    outputs.guard.named(file, origin).write_text(text)
+                    outputs.guard.named(file, origin).write(text)
                 return file
     return None
 

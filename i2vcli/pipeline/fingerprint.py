@@ -21,6 +21,7 @@ _ABOUT_RULES = {
     "reasoner",
     "all_relations",
     "format",
+    "began",
 }
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from i2vcli.backends import Exporter
 from i2vcli.errors import I2VError, UsageError
+from i2vcli.files import as_bytes
 from i2vcli.graph.embeddings import SUFFIX, Embeddings, embeddings_file, read_embeddings
 from i2vcli.graph.io import read_graph
 from i2vcli.graph.model import SceneGraph, VideoInfo
@@ -37,7 +38,8 @@ def recognise_graph(file: Path) -> Origin | None:
             is_known = outline.video.digest or not video_fault(
                 read_graph(file, with_embeddings=False).video
             )
-            return origin_of(GRAPH_SUFFIX, outline.video if is_known else VideoOutline(), file)
+            kind = "edited graph" if outline.edits else GRAPH_SUFFIX  # No job makes such a one.
+            return origin_of(kind, outline.video if is_known else VideoOutline(), file)
     return None
 
 
@@ -55,7 +57,7 @@ class Outputs:
     ) -> None:
         self.exporter, self.target, self.guard = exporter, Path(output or "."), guard
         self.to_stdout = str(output) == STDOUT
-        is_file = self.target.suffix.lower() == Path(f"x{exporter.suffix}").suffix
+        is_file = self.target.suffix.lower() in (Path(f"x{exporter.suffix}").suffix, ".db")
         self.together = self.to_stdout or (many and exporter.holds_many and is_file)
         if many and self.together and not exporter.holds_many:
             raise UsageError("`-o -` takes one video in this format. Name a folder with -o.")
@@ -96,7 +98,7 @@ class Outputs:
             output = self._files[name]
             if self.exporter.suffix == GRAPH_SUFFIX and graph.embeddings:
                 self._write_embeddings(graph.embeddings, output)
-            output.write_text(self.exporter.export({name: graph}, output.path.parent))
+            output.write(self.exporter.export({name: graph}, output.path.parent))
 
     def _write_embeddings(self, embeddings: Embeddings, graph: Output) -> None:
         """They can be made again, so a file that is in their way costs no graph."""
@@ -107,11 +109,10 @@ class Outputs:
         except UsageError as error:
             log.warning(f"the embeddings are not kept: {error}")
         else:
-            with file.writing() as scratch:
-                scratch.write_bytes(embeddings.to_bytes())
+            file.write(embeddings.to_bytes())
 
     def close(self) -> None:
         if self._held and self._joint:
-            self._joint.write_text(self.exporter.export(self._held, self.target.parent))
+            self._joint.write(self.exporter.export(self._held, self.target.parent))
         elif self._held:
-            sys.stdout.buffer.write(self.exporter.export(self._held, Path()).encode())
+            sys.stdout.buffer.write(as_bytes(self.exporter.export(self._held, Path())))

@@ -11,8 +11,7 @@ from i2vcli.facts.views import Views
 from i2vcli.graph.model import SceneGraph
 from i2vcli.pipeline.settings import PRESETS, InferSettings
 from i2vcli.vectors import unit
-from i2vcli.video.crops import Crops
-from i2vcli.video.provenance import frame_reader
+from i2vcli.video.crops import Crops, FrameReader
 
 DEFAULT_PLUGIN = "image-text"  # It takes any name that is not a plugin's as a model's.
 MIN_BUDGET_S = 8.0  # A shorter clip gets as many views as one of this length.
@@ -27,9 +26,11 @@ def build_embedder(name: str | None, options: dict[str, object] | None = None) -
     return embedder
 
 
-def open_views(graph: SceneGraph, embedder: ImageTextEmbedder | None) -> tuple[Crops, Views | None]:
+def open_views(
+    graph: SceneGraph, embedder: ImageTextEmbedder | None, read_frames: FrameReader | None
+) -> tuple[Crops, Views | None]:
     """With the graph's stored embeddings, if they are this model's and this video's."""
-    crops, stored = Crops(frame_reader(graph.video)), graph.embeddings
+    crops, stored = Crops(read_frames), graph.embeddings
     if embedder is None:
         return crops, None
     if stored and stored.model == embedder.key:

@@ -7,6 +7,7 @@ from collections.abc import Collection
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
+from threading import Lock
 from typing import TYPE_CHECKING
 
 from i2vcli import registry
@@ -16,7 +17,8 @@ from i2vcli.errors import I2VError, UsageError, suggest
 from i2vcli.facts.catalogue import Catalogue
 from i2vcli.facts.objects import Objects
 from i2vcli.facts.views import Views
-from i2vcli.files import as_text
+from i2vcli.facts.zones import name_directions
+from i2vcli.files import as_text, read_text
 from i2vcli.graph.model import SCENE, MadeWith, SceneGraph, Track, VideoInfo
 from i2vcli.pipeline import fingerprint
 from i2vcli.pipeline.detectors import DEFAULT_DETECTOR, build_detector, detector_name
@@ -24,15 +26,15 @@ from i2vcli.pipeline.given import cut_to, fitted_to, point_out_assumptions, reti
 from i2vcli.pipeline.pixels import build_embedder, open_views, view_budget
 from i2vcli.pipeline.relations import crop_requests, find_relations
 from i2vcli.pipeline.settings import PRESETS, InferSettings
-from i2vcli.rcb.loading import load_rules
+from i2vcli.rcb.loading import load_rules, rule_files
 from i2vcli.rcb.matching import Matcher
 from i2vcli.recognition.objects import describe_objects, plan_default_views, stored_embeddings
 from i2vcli.recognition.scenes import scene_track
 from i2vcli.tracks.joining import join_fragments
 from i2vcli.tracks.sources import read_one
 from i2vcli.version import __version__
-from i2vcli.video.crops import Crops
-from i2vcli.video.provenance import video_fault, with_video
+from i2vcli.video.crops import Crops, FrameReader
+from i2vcli.video.provenance import frame_reader, video_fault, with_video
 from i2vcli.vocabulary import default_labels, own_label
 
 if TYPE_CHECKING:
@@ -54,11 +56,13 @@ class Pipeline:
         self.settings = config.model_copy(update={"all_relations": long_list})
         offered = {"model": config.model, "device": config.device}
         self.rules = load_rules(config.rules, Catalogue(config.fact_options, **offered))
+        self._rule_texts = list(map(read_text, rule_files(config.rules)))
         self.reasoners = [
             registry.create(Reasoner, name, {}, **offered) for name in config.reasoner
         ]
         self._embedders: dict[str | None, ImageTextEmbedder] = {}
         self._warned: set[str] = set()
+        self.lock = Lock()  # For threads that share it: providers hold one graph's facts.
 
     @cached_property
     def detector(self) -> Detector:
@@ -93,40 +97,54 @@ class Pipeline:
             info, objects = self._tracked(self.open(video))
         else:
             raise UsageError("give a video, or tracks. For example: i2v infer street.mp4")
-        detector = detector_name(settings.detector, settings.classes, self.rules)
+        if settings.began:
+            info.began = settings.began if settings.began.tzinfo else settings.began.astimezone()
+        graph = self.new_graph(info, objects)
+        if tracks is not None:
+            graph.made_with.detector, graph.embeddings = (
+                tracks.made_with.detector,
+                tracks.embeddings,
+            )
+        looks_anew = video is not None and self.uses_pixels and not graph.embeddings
+        budget = view_budget(graph, settings) if looks_anew else 0
+        self.relate(graph, frame_reader(info), budget, rename=tracks is None)
+        return graph
+
+    def new_graph(self, info: VideoInfo, objects: list[Track]) -> SceneGraph:
+        """With what the settings and the rule files give it, and no relations yet."""
+        settings, rules = self.settings, self.rules
         made_with = MadeWith(
             i2v=__version__,
-            detector=detector if tracks is None else tracks.made_with.detector,
+            detector=detector_name(settings.detector, settings.classes, rules),
             rules=[as_text(path.name) for path in settings.rules],
+            rule_texts=self._rule_texts,
             all_relations=settings.all_relations,
             settings=settings.model_dump(
                 mode="json", exclude_defaults=True, exclude={"detector", "rules", "all_relations"}
             ),
         )
-        graph = SceneGraph(video=info, made_with=made_with, objects=objects)
-        graph.groups = {name: sorted(self.rules.groups[name]) for name in self.rules.own_groups}
-        graph.embeddings = tracks.embeddings if tracks else None
-        looks_anew = video is not None and self.uses_pixels and not graph.embeddings
-        self._relate(
-            graph, looks_anew=looks_anew, rename=tracks is None and detector == DEFAULT_DETECTOR
-        )
+        info.ground = rules.ground
+        graph = SceneGraph(video=info, made_with=made_with, objects=objects, zones=rules.zones)
+        graph.groups = {name: sorted(rules.groups[name]) for name in rules.own_groups}
         return graph
 
-    def _relate(self, graph: SceneGraph, *, looks_anew: bool, rename: bool) -> None:
-        """Fills in what the rules and the pixels say of these tracks."""
+    def relate(
+        self, graph: SceneGraph, read_frames: FrameReader | None, budget: int, *, rename: bool
+    ) -> None:
+        """Fills in what the rules and the pixels say of these tracks, with so many new views."""
         base, settings = self.rules, self.settings
-        crops, views = self.views_of(graph)
+        crops, views = self.views_of(graph, read_frames)
         graph.objects = [t for t in graph.objects if t.label != SCENE]
-        has_views = views is not None and (looks_anew or bool(views.regions))
+        has_views = views is not None and bool(budget or views.regions)
         scene = scene_track(graph) if has_views and not settings.classes else None
         graph.objects = self._wanted(graph.objects) + ([scene] if scene else [])
         if not len(objects := Objects(graph)):
             return
-        budget = view_budget(graph, settings)
-        planned = [plan_default_views(objects, base, views, budget)] if views and looks_anew else []
+        planned = [plan_default_views(objects, base, views, budget)] if views and budget else []
         asked = crop_requests(Matcher.of(base, objects, crops, views), self.reasoners)
         crops.fetch(chain(planned, asked))
         if views and views.regions:
+            rename &= graph.made_with.detector == DEFAULT_DETECTOR
             describe_objects(graph, objects, base, views, rename=rename)
             graph.objects = self._wanted(graph.objects)
             objects = Objects(graph)
@@ -134,6 +152,7 @@ class Pipeline:
         graph.relations, graph.implied = find_relations(
             solo, self.reasoners, settings.all_relations
         )
+        name_directions(graph.events, objects, base.zones)
         graph.embeddings = (
             stored_embeddings(objects, views, base) if views and views.regions else None
         )
@@ -150,11 +169,14 @@ class Pipeline:
         settings = self.settings
         return PRESETS[settings.preset].pixels if settings.pixels is None else settings.pixels
 
-    def views_of(self, graph: SceneGraph) -> tuple[Crops, Views | None]:
+    def views_of(
+        self, graph: SceneGraph, read_frames: FrameReader | None = None
+    ) -> tuple[Crops, Views | None]:
         """A graph's stored embeddings keep their model, unless another is named."""
         settings, stored = self.settings, graph.embeddings
         name = settings.embedder or (stored.model if stored else None)
-        return open_views(graph, None if settings.pixels is False else self._embedder(name))
+        embedder = None if settings.pixels is False else self._embedder(name)
+        return open_views(graph, embedder, read_frames)
 
     def _embedder(self, name: str | None) -> ImageTextEmbedder:
         if name not in self._embedders:

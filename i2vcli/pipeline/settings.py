@@ -1,5 +1,6 @@
 """The settings of `infer`, and what the presets stand for."""
 
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple, Self
 
@@ -31,6 +32,7 @@ class InferSettings(RunSettings):
     every: int | None = Field(None, ge=1, le=1000)
     start: Seconds = 0.0
     end: Seconds | None = None
+    began: datetime | None = Field(None, description="When the recording started.")
     fps: float | None = Field(None, ge=0.0001, le=10_000)
     detector: str | None = None
     detector_options: dict[str, object] = {}

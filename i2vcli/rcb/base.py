@@ -9,6 +9,7 @@ from i2vcli.facts.catalogue import Catalogue
 from i2vcli.facts.lexicon import Action, Attribute, Lexicon
 from i2vcli.facts.measures import PAIR_MEASURES
 from i2vcli.facts.provider import FactInfo
+from i2vcli.graph.ground import Ground
 from i2vcli.graph.model import SCENE
 from i2vcli.rcb.model import Condition, Rule
 from i2vcli.validation import Place
@@ -39,6 +40,7 @@ class RuleBase:
     entries: dict[str, CompiledRule] = field(default_factory=dict)
     groups: dict[str, set[str]] = field(default_factory=dict)
     zones: dict[str, list[tuple[float, float]]] = field(default_factory=dict)
+    ground: Ground | None = None
     aliases: dict[str, str] = field(default_factory=dict)
     # For each predicate, its rules. It is empty where all of them are switched off.
     inferring: dict[str, list[CompiledRule]] = field(default_factory=dict)

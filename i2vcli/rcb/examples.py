@@ -8,6 +8,7 @@ import numpy as np
 from i2vcli.boxes import interpolated
 from i2vcli.facts.objects import Objects
 from i2vcli.facts.pairs import Pairs
+from i2vcli.graph.ground import Ground
 from i2vcli.graph.model import SceneGraph, Track, VideoInfo
 from i2vcli.rcb.base import CompiledRule, RuleBase
 from i2vcli.rcb.matching import Matcher
@@ -52,9 +53,9 @@ def _outcome(entry: CompiledRule, example: Example, base: RuleBase) -> tuple[boo
         base = replace(base, zones=base.zones | {zone: example.zone})
     elif zone and zone not in base.zones:
         return False, 'the rule holds for any zone. Give the example a "zone" with its corners'
-    objects = Objects(
-        staged(filter(None, (example.subject, example.object)), example.lasts), from_footage=False
-    )
+    graph = staged(filter(None, (example.subject, example.object)), example.lasts)
+    graph.video.ground = Ground(corners=[(0, 0), (1, 0), (1, 1), (0, 1)], metres=STAGE)
+    objects = Objects(graph, from_footage=False)
     matcher = Matcher.of(base, objects)
     if entry.on_pairs:
         matcher = matcher.for_pairs(Pairs(objects, np.array([0]), np.array([1])))

@@ -12,7 +12,7 @@ from i2vcli.documents import Document, read_yaml
 from i2vcli.errors import I2VError, suggest
 from i2vcli.facts.catalogue import Catalogue
 from i2vcli.facts.lexicon import NOTHING, Action, Attribute
-from i2vcli.facts.measures import OBJECT_MEASURES, PAIR_MEASURES
+from i2vcli.facts.measures import OBJECT_MEASURES, ON_THE_GROUND, PAIR_MEASURES
 from i2vcli.files import files_in
 from i2vcli.names import canonical
 from i2vcli.rcb.actions import read_actions, rules_of
@@ -128,6 +128,7 @@ class _Loader:
         if isinstance(sections.get("zones"), dict):  # A bad zone is not also an unknown one.
             self.zone_names |= set(map(canonical, sections["zones"]))
         self.base.zones |= head.zones
+        self.base.ground = head.ground or self.base.ground
         for name, labels in head.groups.items():
             self.base.groups.setdefault(name, set()).update(labels)
         if not shipped:
@@ -309,6 +310,8 @@ class _Loader:
             role, name = leaf.role_and_name
             if leaf.measure and name not in OBJECT_MEASURES and name not in PAIR_MEASURES:
                 unknown(place, "measure", name, [*OBJECT_MEASURES, *PAIR_MEASURES])
+            elif leaf.measure and name in ON_THE_GROUND and not base.ground:
+                self.fault(entry.where(place), f'"{name}" needs a scale. Add one under "ground:".')
             elif not leaf.measure and base.provided(name) and base.facts.has_model(name):
                 self.take_advice(entry, place, name)
             elif not (leaf.measure or name in facts or base.provided(name)):

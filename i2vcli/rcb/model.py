@@ -9,6 +9,7 @@ from pydantic import AfterValidator, Field, model_validator
 from i2vcli.config import Lowered
 from i2vcli.durations import Seconds
 from i2vcli.facts.lexicon import LOOKS
+from i2vcli.graph.ground import Ground
 from i2vcli.names import Name, split_role
 from i2vcli.validation import Names, OneOrMore, Parsed, Strict
 
@@ -135,8 +136,8 @@ class Example(Strict):
 
 
 def _enclosing(corners: list[tuple[float, float]]) -> list[tuple[float, float]]:
-    if not 3 <= len(corners) <= MAX_CORNERS:
-        raise ValueError(f"a zone has 3 to {MAX_CORNERS} corners, each [x, y]")
+    if not 2 <= len(set(corners)) <= len(corners) <= MAX_CORNERS:
+        raise ValueError(f"a line has 2 points and a zone up to {MAX_CORNERS}, each [x, y]")
     if not all(0 <= value <= 1 for corner in corners for value in corner):
         raise ValueError("a zone's corners are fractions of the picture. Divide pixels by its size")
     return corners
@@ -206,6 +207,7 @@ class RuleFile(Strict):
     version: int = Field(1, ge=1, le=1)
     groups: dict[Name, Names] = Field({}, description="A later file adds to a group.")
     zones: dict[Name, Polygon] = {}
+    ground: Ground | None = Field(None, description="A rectangle of known size.")
     actions: dict[Name, dict[str, Parsed]] = Field(
         {}, description="For each label or group: its actions, each with captions or a family."
     )

@@ -15,6 +15,6 @@ def write_starter(path: Path, *, force: bool = False) -> None:
     rules = guard.named(path, Origin("starter rules", path))
     origin = Origin("rule schema", path.parent)
     schema = OutputGuard([]).chosen(path.parent, "i2v-rules", ".schema.json", origin)
-    schema.write_text(schema_text(rule_schema()))
+    schema.write(schema_text(rule_schema()))
     starter = read_text(Path(__file__).with_suffix(".yaml"))
-    rules.write_text(f"# yaml-language-server: $schema={schema.path.name}\n{starter}")
+    rules.write(f"# yaml-language-server: $schema={schema.path.name}\n{starter}")

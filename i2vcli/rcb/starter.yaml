@@ -8,6 +8,7 @@ groups:
 # shipped rules enter, leave, cross and wait in.
 # zones:
 #   door: [[0.1, 0.2], [0.3, 0.2], [0.3, 0.9], [0.1, 0.9]]
+#   gate: [[0.7, 0.1], [0.7, 0.9]]  # Two points make a line. `i2v view VIDEO` lets you draw both.
 
 # Shipped rules to switch off; `i2v rules list` names them.
 # disable: [follow]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import av
 from av.container import InputContainer
@@ -34,6 +34,18 @@ PROBED_PACKETS = 300
 NAMED_LEFT_OUT = 10
 
 
+def open_input(
+    source: IO[bytes] | str,
+    format: str | None = None,
+    timeout_s: float | None = None,
+    **options: str,
+) -> InputContainer:
+    """An open file is never read as an address, and with no protocol allowed, a playlist can open
+    neither the network nor another file."""
+    options = {"protocol_whitelist": "none", "max_pixels": str(MAX_PIXELS)} | options
+    return av.open(source, "r", format, options, timeout=timeout_s, **_ANY_TAGS)
+
+
 @contextmanager
 def open_container(path: Path) -> Iterator[InputContainer]:
     try:
@@ -48,10 +60,7 @@ def open_container(path: Path) -> Iterator[InputContainer]:
             "playlists are not followed."
         )
         try:
-            # An open file is never read as an address, and with no protocol allowed, a playlist
-            # can open neither the network nor another file.
-            options = {"protocol_whitelist": "none", "max_pixels": str(MAX_PIXELS)}
-            container = av.open(file, "r", options=options, **_ANY_TAGS)
+            container = open_input(file)
         except (av.FFmpegError, OSError) as error:
             raise unreadable from error
         with container:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from datetime import datetime
 from itertools import chain, dropwhile, islice, pairwise
 from pathlib import Path
 from statistics import median
@@ -50,6 +51,13 @@ def _first_frame(path: Path, container: InputContainer, stream: VideoStream) -> 
     raise I2VError(f"{path}: no picture in it decodes. Check that a player opens it.")
 
 
+def _recorded_at(tag: str) -> datetime | None:
+    with suppress(ValueError):
+        began = datetime.fromisoformat(tag).astimezone()
+        return began if began.year > 1980 else None  # A camera whose clock was never set.
+    return None
+
+
 class Video:
     """Size and rate are known at once; `info()` is complete once `frames()` has run out."""
 
@@ -74,6 +82,7 @@ class Video:
             self.stated_s = (container.duration or 0) / av.time_base
             start_s = (container.start_time or 0) / av.time_base
             self.offset_s = max((first.picture.pts or 0) * self._tick_s - start_s, 0)
+            self.began = _recorded_at(container.metadata.get("creation_time", ""))
         self.digest = content_digest(path)
         self.size, self._orientation = first.size, first.orientation
         if self._stills:
@@ -122,6 +131,7 @@ class Video:
             damaged=self.damaged,
             timestamps=None if steady else times.round(6).tolist(),
             digest=self.digest,
+            began=self.began,
             offset_s=round(self.offset_s, 3),
         )
 

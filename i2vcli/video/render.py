@@ -1,6 +1,7 @@
 """A copy of the video with the graph drawn on it."""
 
 import colorsys
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import cv2
@@ -11,10 +12,11 @@ from i2vcli.graph.model import MAX_SIDE, SceneGraph
 from i2vcli.video.encode import encode_video
 
 MAX_CAPTIONS = 8
+ZONE_COLOUR = (255, 255, 255)
 Colour = tuple[int, ...]
 
 
-def _colour(number: int) -> Colour:
+def colour_of(number: int) -> Colour:
     hue = number * 0.618 % 1  # The golden ratio keeps neighbouring ids far apart in hue.
     return tuple(round(255 * channel) for channel in colorsys.hsv_to_rgb(hue, 0.7, 1.0))
 
@@ -31,6 +33,7 @@ class Painter:
         scale = np.tile(
             np.divide(pixels.shape[1::-1], (self.graph.video.width, self.graph.video.height)), 2
         )
+        draw_zones(pixels, self.graph.zones)
         boxes = {}
         for index in _current(self.object_spans, frame):
             track = self.graph.objects[index]
@@ -39,7 +42,7 @@ class Painter:
                 draw_box(pixels, box, f"{track.label} {track.id}", track.id)
         for line, index in enumerate(_current(self.relation_spans, frame)[:MAX_CAPTIONS]):
             relation = self.relations[index]
-            colour = _colour(relation.subject)
+            colour = colour_of(relation.subject)
             if relation.subject in boxes and relation.object in boxes:
                 ends = centres(np.array([boxes[relation.subject], boxes[relation.object]]))
                 cv2.arrowedLine(pixels, *ends.astype(int), colour, 2, cv2.LINE_AA)
@@ -52,11 +55,20 @@ def _current(spans: Array, frame: int) -> Array:
     return np.flatnonzero((spans[:, 0] <= frame) & (frame < spans[:, 1]))
 
 
+def draw_zones(pixels: Array, zones: Mapping[str, Sequence[tuple[float, float]]]) -> Array:
+    zoom = max(pixels.shape) / 1000
+    for name, corners in zones.items():
+        points = (np.array(corners) * pixels.shape[1::-1]).round().astype(np.int32)
+        cv2.polylines(pixels, [points], True, ZONE_COLOUR, max(round(2 * zoom), 1), cv2.LINE_AA)
+        draw_tag(pixels, name, points[0, 0], points[0, 1], ZONE_COLOUR, zoom)
+    return pixels
+
+
 def draw_box(pixels: Array, box: Array, text: str, number: int) -> None:
     """`number` picks the colour."""
     zoom, corners = max(pixels.shape) / 1000, box.astype(int)
-    cv2.rectangle(pixels, corners[:2], corners[2:], _colour(number), max(round(2 * zoom), 1))
-    draw_tag(pixels, text, corners[0], corners[1], _colour(number), zoom)
+    cv2.rectangle(pixels, corners[:2], corners[2:], colour_of(number), max(round(2 * zoom), 1))
+    draw_tag(pixels, text, corners[0], corners[1], colour_of(number), zoom)
 
 
 def draw_tag(pixels: Array, text: str, x: int, y: int, colour: Colour, zoom: float) -> None:

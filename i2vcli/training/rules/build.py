@@ -106,5 +106,5 @@ def fit_rules(
     if len(videos := labelled_videos(sources)) < 2:
         raise UsageError("--fit needs two videos or more with tracks and relations. Give more.")
     fitted = fit_constants(Scorer(_thinned(videos), rules), text)
-    copy.write_text(fitted.text)
+    copy.write(fitted.text)
     return fitted

@@ -41,7 +41,7 @@ class LooksFacts(FactProvider):
         timelines, objects, views = rows.timelines, rows.objects, rows.views
         if not (rows.wanted.any() and objects.from_footage):
             return None
-        if views is None or not (views.regions or views.crops.read_frames):
+        if views is None or not views.has_pixels:
             raise I2VError(
                 f'"looks: {phrase}" needs pixels, but has neither the video nor stored embeddings. '
                 "Give the video, and leave out --no-pixels."

@@ -31,13 +31,13 @@ class ZoneFacts(FactProvider):
 
         for visit in find_visits(objects, rows.zone or []):
             start, end = visit.start, visit.end
-            if name == "in zone":
+            if name == "in zone" and len(rows.zone or ()) > 2:
                 scores[start:end] = 1
             elif name == "entering zone" and visit.entered:
                 mark(start - reach, start + reach, start)
             elif name == "leaving zone" and visit.left:
                 mark(end - reach, end + reach, end - 1)
-            elif name == "crossing zone" and visit.crossed:
+            elif name == "crossing zone" and visit.direction:
                 longest = objects.clock.steps(MAX_CROSSING_S)
                 mark(max(start - 1, end + 1 - longest), end + 1, end - 1)
         return scores

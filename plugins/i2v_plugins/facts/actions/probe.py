@@ -65,7 +65,7 @@ class Probe:
         return [Action(one.who, one.verb, one.thing, []) for one in self.stored.actions]
 
     def checked(self, views: Views | None) -> Views:
-        if views is None or not (views.regions or views.crops.read_frames):
+        if views is None or not views.has_pixels:
             raise I2VError(
                 f"{self.run}: needs pixels, but has neither the video nor stored embeddings. "
                 "Give the video, and leave out --no-pixels."

@@ -1,5 +1,6 @@
 """Detections with their optical flow, and chains of them that are one object."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -11,6 +12,7 @@ from i2vcli.backends import Array, Frame, Segment, box_scale, centres, covered
 
 MIN_SCORE = 0.8  # Less sure boxes are mostly parts and shadows, which lead a track astray.
 LEAST_VISIBLE = 0.1
+EARLIER_SIGHTINGS = 4  # Enough to tell how sure a track is.
 FLOW_STEPS_S = (0.15, 0.6)  # Between two frames: flow is trusted fully, and not at all.
 
 
@@ -73,6 +75,13 @@ def thinned(chain: Chain, latest: int = 200) -> Chain:
         one for one, spare in zip(new, [False, *is_spare[1:], False], strict=False) if not spare
     ]
     return replace(chain, sightings=old + kept)
+
+
+def since(chain: Chain, frame: int) -> Chain | None:
+    """From a few sightings before this frame on. None if it has none from that frame on."""
+    first = bisect_left(chain.sightings, frame, key=lambda one: one.frame)
+    kept = chain.sightings[max(first - EARLIER_SIGHTINGS, 0) :]
+    return replace(chain, sightings=kept) if first < len(chain.sightings) else None
 
 
 def _flow(segment: Segment, boxes: Array, velocities: Array, moves: Array, *, back: bool) -> Array:

@@ -8,7 +8,7 @@ from i2v_plugins.trackers.flow.cues import Evidence, path_overlaps
 from i2v_plugins.trackers.flow.finish import is_duplicate, track_of
 from i2v_plugins.trackers.flow.history import History
 from i2v_plugins.trackers.flow.linking import MAX_GAP_S, Linker
-from i2v_plugins.trackers.flow.sightings import Chain, carry_on, joined, sighted, thinned
+from i2v_plugins.trackers.flow.sightings import Chain, carry_on, joined, sighted, since, thinned
 from i2vcli.backends import Options, Segment, Track, Tracker, best_pairs, pack, unpack
 
 HINDSIGHT_S = 4.0  # A link is settled once this much of what follows has been seen.
@@ -52,8 +52,14 @@ class FlowTracker(Tracker):
         return ended
 
     def finish(self) -> list[Track]:
-        shot, self.shot = self.shot, None
-        return _tracks(shot, list(map(joined, self._linked(shot)[0])), []) if shot else []
+        tracks, self.shot = self.current(), None
+        return tracks
+
+    def current(self, since_frame: int = 0) -> list[Track]:
+        if (shot := self.shot) is None:
+            return []
+        chains = (since(joined(own), since_frame) for own in self._linked(shot)[0])
+        return _tracks(shot, list(filter(None, chains)), [])
 
     def checkpoint(self) -> bytes:
         return pack(self.shot)

@@ -1,0 +1,71 @@
+"""`i2v watch`."""
+
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from i2vcli.cli.options import (
+    Classes,
+    Config,
+    Detector,
+    Device,
+    Model,
+    NoPixels,
+    Preset,
+    Rules,
+    flags,
+    option,
+)
+from i2vcli.errors import UsageError
+
+
+def watch(
+    sources: Annotated[
+        list[str],
+        Argument(
+            metavar="SOURCE...", help="An RTSP or HTTP address, a camera's number, or - for stdin."
+        ),
+    ],
+    output: Annotated[
+        Path, Option("-o", "--output", metavar="FOLDER", help="Where the graphs go.")
+    ] = Path("graphs"),
+    rules: Rules = None,
+    post: Annotated[str | None, option("URL", "Also send each event there, as JSON.")] = None,
+    clips: Annotated[
+        str | None, option("PATTERN", 'Keep the video round such events: "person enter door".')
+    ] = None,
+    per: Annotated[str, option("TIME", "How long each graph is.")] = "10m",
+    preset: Preset = None,
+    detector: Detector = None,
+    classes: Classes = None,
+    no_pixels: NoPixels = False,
+    model: Model = None,
+    config: Config = None,
+    device: Device = None,
+) -> None:
+    """Watch cameras: print events as they happen, and store graphs."""
+    given = flags(locals())
+    given["pixels"] = False if given.pop("no_pixels") else None
+    from i2vcli.durations import parse_seconds
+    from i2vcli.live.watch import watch as run
+    from i2vcli.pipeline.run import Pipeline
+
+    try:
+        graph_s = parse_seconds(per)
+    except ValueError as error:
+        raise UsageError(f"--per: {error}.") from error
+    if not 5 <= graph_s <= 3600:
+        raise UsageError("--per: a graph lasts from 5 seconds to an hour. Try 10m.")
+    own = ("sources", "output", "post", "clips", "per")
+    pipeline = Pipeline(**{key: value for key, value in given.items() if key not in own})
+    run(
+        sources,
+        pipeline,
+        output,
+        partial(print, flush=True),
+        post_to=post,
+        clips=clips,
+        graph_s=graph_s,
+    )

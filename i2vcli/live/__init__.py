@@ -1,0 +1,1 @@
+"""`watch`: the pipeline on a stream that has no end."""
