@@ -118,11 +118,11 @@ actions:
 
     interact with (each other):
       brief: true
-      unless: &touch [round a hug, round a handshake, round a push]
+      unless: &touch [in passing, round a hug, round a handshake, round a push]
       looks: [pushing another person, shoving another person with both hands]  # touch.yaml tells a push.
-      shake hands with (each other): {looks: [two people shaking hands, a handshake], unless: [round a hug, round a push]}
-      hug (each other): {looks: [two people hugging, two people embracing], unless: round a push}
-      kiss (each other): two people kissing
+      shake hands with (each other): {looks: [two people shaking hands, a handshake], unless: [in passing, round a hug, round a push]}
+      hug (each other): {looks: [two people hugging, two people embracing], unless: [in passing, round a push]}
+      kiss (each other): {looks: two people kissing, unless: [in passing, round a handshake, round a push]}
       give high five to (each other): {looks: two people giving a high five, unless: *touch}
       point at (person): {looks: [pointing a finger at another person, pointing with an outstretched arm], unless: *touch}
       punch (person): {looks: [punching another person, throwing a punch at another person], unless: *touch}

@@ -37,7 +37,21 @@ rules:
     symmetric: true
     sequence: [{score: 1, for: 0.1s}, {fact: $how, for: 0.1s}, {score: 1, for: 0.1s}]
     within: 6s
-  - {infer: in contact, show: never, symmetric: true, while: [does to.interact with someone]}
+  - infer: going past
+    show: never
+    subject: person
+    object: person
+    while: [{all: [{measure: side change, over: 0.1, soft: 0.05}, {measure: distance, under: 2.5}, {not: round a hug}]}]
+  - infer: in passing
+    description: Their boxes touch because one walks behind the other, or both walk on.
+    show: never
+    symmetric: true
+    while:
+      - any:
+          - just by
+          - all: [{measure: subject.pace, over: 0.75, soft: 0.05, smooth: 2s}, {measure: subject.straightness, over: 0.75, soft: 0.03}]
+  - {infer: just by, show: never, sequence: [{score: 1, for: 0.1s}, {fact: going past, for: 0.2s}, {score: 1, for: 0.1s}], within: 5s}
+  - {infer: in contact, show: never, symmetric: true, while: [does to.interact with someone, {not: in passing}]}
   - each:
       touch:
         - {verb: hug, how: embraced, mutual: true}

@@ -6,7 +6,9 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import TextIO
 
-_PASSWORD = re.compile(r"(?i)((?:rtsp|http|rtmp)s?:/{1,2})\S*@")  # As in rtsp://user:password@host.
+_PASSWORD = re.compile(
+    r"\b(\w{2,5}:/{1,2})?[\w.-]{2,64}:\S{1,200}@"
+)  # As in rtsp://user:password@host.
 
 
 def plain(text: object) -> str:

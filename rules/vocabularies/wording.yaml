@@ -54,6 +54,7 @@ facts:
   clasped: they stand at arm's length, and touch
   thrown off: $o is thrown back by $s
   in contact: the picture shows them dealing with each other
+  in passing: they only pass each other
   round a hug: they hug at about this time
   round a handshake: they shake hands at about this time
   round a push: one pushes the other at about this time

@@ -22,7 +22,7 @@ from i2vcli.backends import (
     softmax,
 )
 
-LEAST_IDLE = 0.02
+LEAST_REST = 0.02
 
 
 class Tuning(Options):
@@ -44,6 +44,7 @@ class _Repertoire:
     captions: list[str]
     actions: list[Action]
     members: Array  # (captions, actions): which captions count toward each action.
+    idle: Array  # Which captions say that nothing happens.
     brief: list[tuple[Array, Array]]  # For each such family: its captions, and which are members'.
 
     @classmethod
@@ -59,22 +60,29 @@ class _Repertoire:
             for name, action in named.items()
             if action.brief and len(family := np.flatnonzero(members[:, columns[name]]))
         ]
-        return cls([text for text, _ in captions], list(named.values()), members, brief)
+        return cls(
+            [text for text, _ in captions],
+            list(named.values()),
+            members,
+            ~members.any(axis=1),
+            brief,
+        )
 
 
-def _by_change(logits: Array, family: Array, named: Array, tuning: Tuning) -> Array:
+def _by_change(logits: Array, family: Array, named: Array, idle: Array, tuning: Tuning) -> Array:
     """The shares (views, captions) of a family of brief actions, from its views one by one.
 
     Two people in a yard fit "pushing" best whatever they do, but a handshake still adds most to
     "shaking hands". So each caption's gain counts, over the views in which little happens.
     """
     logits = logits - logits.mean(axis=1, keepdims=True)
-    idle = (1 - softmax(logits)[:, family].sum(axis=1)) ** 2
-    gains = logits[:, family] - idle @ logits[:, family] / (idle.sum() + LEAST_IDLE)
-    # Where it never rests, there is nothing to have gained on.
-    logits[:, family] += tuning.change * gains * idle.max()
+    rest = (1 - softmax(logits)[:, family].sum(axis=1)) ** 2
+    gains = logits - rest @ logits / (rest.sum() + LEAST_REST)
+    # "Two people walking" gains too when a second one comes near. Without rest, nothing can gain.
+    logits[:, family] += tuning.change * gains[:, family] * rest.max()
+    logits[:, idle] += tuning.change * gains[:, idle].clip(0) * rest.max()
     total = softmax(logits)[:, family].sum(axis=1, keepdims=True)
-    return total * softmax(np.where(named, tuning.sharpness * gains, -1e4))
+    return total * softmax(np.where(named, tuning.sharpness * gains[:, family], -1e4))
 
 
 def _context(objects: Objects, seen: RowViews, scenes: list[RowViews]) -> Array:
@@ -109,7 +117,7 @@ def recognise(
         shares = softmax(views.logits(vectors, repertoire.captions))
         for family, named in repertoire.brief if objects.kinds[seen.row] != SCENE else ():
             logits = views.logits(own, repertoire.captions)
-            shares[:, family] = _by_change(logits, family, named, tuning)
+            shares[:, family] = _by_change(logits, family, named, repertoire.idle, tuning)
         chances = sigmoid(slope * logit(shares @ repertoire.members) + offset)
         for column in np.flatnonzero(chances.max(axis=0) > FAINT):
             yield Performance(repertoire.actions[column], seen, chances[:, column])
