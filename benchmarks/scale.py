@@ -1,25 +1,28 @@
 """Large inputs: long graphs, crowds, many files and an hour of video. Run it on an idle machine."""
 
 import json
-import os
 import shutil
 import sys
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 
+import av
 import numpy as np
 from common import HERE, I2V, parser, table, timed, unpacked
 from speed import seconds
 
 import i2vcli
+from i2v_plugins.hub import SIGLIP
 from i2vcli.evaluation.relation_report import match_all
 from i2vcli.evaluation.relations import summarise
+from i2vcli.graph.embeddings import Embeddings
 from i2vcli.graph.model import SceneGraph, Track, VideoInfo
 from i2vcli.tracks.sources import read_all_tracks
 
-sys.path.append(str(HERE.parent / "tests"))  # The plain protocol, and films of coloured blocks.
+sys.path.append(str(HERE.parent / "tests"))  # The plain protocol.
 import protocol
-import scenes
 
 Rows = Iterator[tuple[str, str]]
 FPS = 25
@@ -59,6 +62,19 @@ def queries(data: Path, work: Path) -> Rows:
     yield f"i2v query: {size}", f"{cost.seconds:.1f} s"
     yield "the same in Python", f"{seconds(lambda: i2vcli.query([first.parent], 'pass')):.1f} s"
     shutil.rmtree(first.parent)
+
+
+def search(data: Path, work: Path) -> Rows:
+    graph, random, views = walkers(1, 20), np.random.default_rng(0), 4500  # An hour's.
+    seconds_s = np.arange(views)[:, None] * 0.8 + [0, 0.8]
+    vectors = random.integers(-60, 60, (views, 768), np.int8)
+    regions, ids = np.tile([0, 0, 0, 99, 99], (views, 1)), random.integers(20, size=views)
+    graph.embeddings = Embeddings(SIGLIP, None, regions, vectors, seconds_s, ids, np.zeros(views))
+    for number in range(100):
+        i2vcli.write_graph(graph, work / "hours" / f"{number}.graph.json")
+    command = [*I2V, "search", work / "hours", "someone in a red top carrying a bag"]
+    yield "i2v search: 100 hours, warm", f"{min(timed(command).seconds for _ in range(2)):.1f} s"
+    shutil.rmtree(work / "hours")
 
 
 def page(data: Path, work: Path) -> Rows:
@@ -106,38 +122,60 @@ def evaluation(data: Path, work: Path) -> Rows:
     )
 
 
+def day(data: Path, work: Path) -> Rows:
+    from playwright.sync_api import sync_playwright
+
+    tracks, file, rules = (work / f"day{end}" for end in (".json", ".graph.json", ".yaml"))
+    rules.write_text(
+        "zones: {gate: [[0.5, 0], [0.5, 1]], yard: [[0.1, 0.2], [0.4, 0.2], [0.3, 0.9]]}"
+    )
+    if not tracks.exists():  # In a process of its own, for the sake of the peaks below.
+        with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+            pool.submit(_write_day, tracks).result()
+    for command in (
+        ["infer", "--tracks", tracks, "--rules", rules, "--force", "-o", file],
+        ["view", file, "--force", "-o", work / "day.html"],
+        ["export", file, "--format", "sqlite", "--force", "-o", work / "day.sqlite"],
+        ["count", file, "--per", "15m"],
+    ):
+        cost = timed([*I2V, *command])
+        name = f"{command[0]}: a day, {file.stat().st_size / 1e6:.0f} MB"
+        yield name, f"{cost.seconds:.0f} s, {cost.megabytes:.0f} MB"
+    with sync_playwright() as playwright:
+        tab = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        html = (work / "day.html").resolve()
+        opening_s = seconds(lambda: tab.goto(html.as_uri()))
+        yield f"opening its page, {html.stat().st_size / 1e6:.0f} MB", f"{opening_s:.1f} s"
+
+
+def _write_day(file: Path) -> None:
+    i2vcli.write_graph(walkers(24 * 60, 12_000), file)
+
+
+def looped(clip: Path, output: Path, length_s: float) -> Path:
+    """The clip over and over, without coding it again."""
+    with av.open(str(clip)) as source, av.open(str(output), "w") as copy:
+        stream = source.streams.video[0]
+        own, start = copy.add_stream_from_template(stream), 0
+        while start * stream.time_base < length_s:
+            source.seek(0)
+            for packet in (packet for packet in source.demux(stream) if packet.size):
+                packet.stream, packet.pts, packet.dts = own, packet.pts + start, packet.dts + start
+                copy.mux(packet)
+            start += stream.duration
+    return output
+
+
 def hour(data: Path, work: Path) -> Rows:
-    """Blocks and their detector stand in for DETR, whose cost is the same for every keyframe."""
-    info = work / "site" / "blocks-1.dist-info"
-    info.mkdir(parents=True, exist_ok=True)
-    (info / "METADATA").write_text("Name: blocks\nVersion: 1\n")
-    (info / "entry_points.txt").write_text("[i2v.detectors]\nblocks = scenes:BlockDetector\n")
-    os.environ["PYTHONPATH"] = os.pathsep.join([str(info.parent), str(HERE.parent / "tests")])
-
-    def blocks(frame: int) -> list[tuple[tuple[int, int, int], int, int]]:
-        return [(scenes.RED, 9 * (frame % 40), 80), (scenes.BLUE, 360 - 7 * (frame % 50), 100)]
-
-    if not (video := work / "hour.mp4").exists():
-        scenes.film(video, blocks, frames=4 * 3600, fps=4)
+    video = looped(data / "clips/dog-fetch-720p.mp4", work / "hour.mp4", 3600)
     for end in ("6min", "1h"):
-        cost = timed([*I2V, "infer", video, "--detector", "blocks", "--end", end, "-o", "-"])
-        yield (
-            f"infer: {end} of blocks at 4 frames a second",
-            f"{cost.seconds:.0f} s, {cost.megabytes:.0f} MB",
-        )
-
-
-def memory(data: Path, work: Path) -> Rows:
-    for end in (2, 20):
-        cost = timed(
-            [*I2V, "infer", data / "videos/MOT16-11/MOT16-11.mp4", "--end", end, "-o", "-"]
-        )
-        yield f"infer: {end} s of MOT16-11, 720p", f"{cost.seconds:.0f} s, {cost.megabytes:.0f} MB"
+        cost = timed([*I2V, "infer", video, "--end", end, "-o", "-"])
+        yield f"infer: {end} of 720p", f"{cost.seconds:.0f} s, {cost.megabytes:.0f} MB"
 
 
 def main() -> None:
     # Memory comes first: a child's peak is never reported as less than this process's size.
-    parts = {part.__name__: part for part in (memory, hour, rules, queries, page, evaluation)}
+    parts = {part.__name__: part for part in (day, hour, rules, queries, search, page, evaluation)}
     options = parser(__doc__)
     options.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     arguments = options.parse_args()

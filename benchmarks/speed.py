@@ -21,7 +21,7 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - started
 
 
-def compared(clip: Path, python: str, work: Path) -> Iterator[list[Any]]:
+def compared(clip: Path, python: str | None, work: Path) -> Iterator[list[Any]]:
     video = Video(clip)
     decoding = seconds(lambda: sum(1 for _ in video.frames()))
     frames, length_s = video.info().frames, video.stated_s
@@ -39,7 +39,11 @@ def compared(clip: Path, python: str, work: Path) -> Iterator[list[Any]]:
         ]
 
     yield row("i2v balanced", ours.seconds, round(ours.megabytes))
+    yield row("i2v without pixels", timed([*infer, "--no-pixels"]).seconds)
     yield row("i2v fast", timed([*infer, "--preset", "fast"]).seconds)
+    yield row("decoding alone", decoding)
+    if not python:
+        return
     baseline = [python, HERE / "baselines/detr_bytetrack.py", clip, work / "speed.txt"]
     in_onnx = ["--size", 640, "--onnx", work]
     timed([*baseline, *in_onnx, "--frames", 0, 1])
@@ -55,7 +59,6 @@ def compared(clip: Path, python: str, work: Path) -> Iterator[list[Any]]:
     yolo = [python, HERE / "baselines/yolo_nano.py"]
     timed([*yolo, "no video", work / "yolo.onnx"])
     yield row("YOLO nano", timed([*yolo, clip, work / "yolo.onnx"]).seconds)
-    yield row("decoding alone", decoding)
 
 
 def breakdown(clip: Path) -> Iterator[tuple[str, float]]:
@@ -92,7 +95,7 @@ def starts(clip: Path, work: Path) -> Iterator[tuple[str, float]]:
 
 def main() -> None:
     options = parser(__doc__)
-    options.add_argument("--baseline-python", required=True, help="of their own environment")
+    options.add_argument("--baseline-python", help="of their own environment")
     options.add_argument("--clips", nargs="+", default=CLIPS)
     arguments = options.parse_args()
     clips, work = [arguments.data / clip for clip in arguments.clips], arguments.work

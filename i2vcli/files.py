@@ -19,6 +19,7 @@ from i2vcli.errors import I2VError
 
 MAX_TEXT_BYTES = 2 << 30
 PICTURE_SUFFIXES = frozenset({".jpg", ".jpeg", ".png", ".bmp", ".webp", ".tif", ".tiff", ".ppm"})
+Content = str | bytes | Iterable[str | bytes]  # A large file comes piece by piece.
 
 
 def read_text(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> str:
@@ -103,8 +104,9 @@ def as_text(name: str) -> str:
     return re.sub("[\udc80-\udcff]", lambda byte: quote(os.fsencode(byte[0])), name)
 
 
-def as_bytes(content: str | bytes) -> bytes:
-    return content.encode() if isinstance(content, str) else content
+def in_pieces(content: Content) -> Iterator[bytes]:
+    for piece in [content] if isinstance(content, str | bytes) else content:
+        yield piece.encode() if isinstance(piece, str) else piece
 
 
 def relative_path(path: Path, folder: Path) -> str:
@@ -156,9 +158,9 @@ def replacing_together(folder: Path, index: str) -> Iterator[Path]:
         shutil.rmtree(scratch, ignore_errors=True)
 
 
-def write_bytes(path: Path, content: bytes) -> None:
-    with replacing(path) as scratch:
-        scratch.write_bytes(content)
+def write_bytes(path: Path, content: Content) -> None:
+    with replacing(path) as scratch, scratch.open("wb") as file:
+        file.writelines(in_pieces(content))
 
 
 def write_text(path: Path, text: str) -> None:

@@ -17,7 +17,7 @@ import msgspec
 
 from i2vcli.digests import has_content
 from i2vcli.errors import I2VError, UsageError
-from i2vcli.files import as_bytes, cache_folder, replacing
+from i2vcli.files import Content, cache_folder, in_pieces, replacing
 
 READ_ONLY = "is read-only"
 
@@ -78,9 +78,9 @@ class Output:
             if scratch.is_file():
                 self._record(scratch)
 
-    def write(self, content: str | bytes) -> None:
-        with self.writing() as scratch:
-            scratch.write_bytes(as_bytes(content))
+    def write(self, content: Content) -> None:
+        with self.writing() as scratch, scratch.open("wb") as file:
+            file.writelines(in_pieces(content))
 
     def _record(self, scratch: Path) -> None:
         origin, file = self.origin, _record_file(self.path)

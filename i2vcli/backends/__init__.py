@@ -41,6 +41,7 @@ from i2vcli.facts.visits import VisitRow, visit_rows
 from i2vcli.facts.zones import find_visits
 from i2vcli.files import (
     PICTURE_SUFFIXES,
+    Content,
     cache_folder,
     cache_key,
     file_stamps,
@@ -66,7 +67,8 @@ from i2vcli.pictures import Box, LabelledPicture, Split, Thing
 from i2vcli.plugin import Optionless, Options, Plugin
 from i2vcli.progress import progress
 from i2vcli.tracks.cvat import shape_box
-from i2vcli.tracks.mot import rows_of
+from i2vcli.tracks.mot import MotRows, rows_of
+from i2vcli.tracks.stretches import cut_to, stretches
 from i2vcli.validation import Names, Parsed, key_name, understood
 from i2vcli.vectors import logit, sigmoid, softmax, unit
 from i2vcli.video.crops import CropRequest, Crops, Embedder, ImageTextEmbedder
@@ -110,6 +112,7 @@ __all__ = [
     "Array",
     "Box",
     "CameraPath",
+    "Content",
     "CropRequest",
     "Crops",
     "Dataset",
@@ -128,6 +131,7 @@ __all__ = [
     "LabelledPicture",
     "Lexicon",
     "Matches",
+    "MotRows",
     "Names",
     "Objects",
     "Optionless",
@@ -171,6 +175,7 @@ __all__ = [
     "cover_rows",
     "covered",
     "csv_text",
+    "cut_to",
     "description",
     "file_stamps",
     "files_in",
@@ -213,6 +218,7 @@ __all__ = [
     "size_with_area",
     "size_with_short_side",
     "softmax",
+    "stretches",
     "suggest",
     "targets_of",
     "under",

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import ClassVar
 
+from i2vcli.files import Content
 from i2vcli.graph.model import SceneGraph
 from i2vcli.pictures import LabelledPicture, Split
 from i2vcli.plugin import Plugin
@@ -33,6 +34,9 @@ class Exporter(Plugin):
     needs_all_relations: ClassVar[bool] = False
     holds_many: ClassVar[bool] = False  # Whether one file can hold several videos.
 
-    def export(self, graphs: Mapping[str, SceneGraph], folder: Path) -> str | bytes:
-        """The content of one file in `folder`, for graphs by the name of their video."""
+    def export(self, graphs: Mapping[str, SceneGraph], folder: Path) -> Content:
+        """The content of one file in `folder`, for graphs by the name of their video.
+
+        It is text or bytes, whole or piece by piece.
+        """
         raise NotImplementedError

@@ -16,10 +16,10 @@ from i2vcli.graph.io import read_graph, write_graph
 from i2vcli.graph.model import SCENE, Edit, SceneGraph, Track
 from i2vcli.names import canonical
 from i2vcli.ownership import OutputGuard
-from i2vcli.pipeline.given import cut_to
 from i2vcli.pipeline.run import Pipeline
 from i2vcli.pipeline.settings import InferSettings
 from i2vcli.tracks.joining import merged_tracks
+from i2vcli.tracks.stretches import cut_to
 from i2vcli.video.provenance import frame_reader
 
 # Of a graph's settings, those that bear on its relations once it has its tracks.

@@ -7,7 +7,7 @@ import msgspec
 
 from i2vcli.errors import I2VError
 from i2vcli.files import read_text
-from i2vcli.graph.io import read_graph, video_path
+from i2vcli.graph.io import own_bytes, read_graph, video_path
 from i2vcli.graph.model import MAX_FRAMES
 from i2vcli.graph.timing import Timed
 
@@ -75,7 +75,9 @@ class Outline(msgspec.Struct):
 
 def read_outline(path: Path) -> Outline:
     try:
-        outline = msgspec.json.decode(read_text(path), type=Outline, strict=False)
+        outline = msgspec.json.decode(
+            own_bytes(path) or read_text(path), type=Outline, strict=False
+        )
         if outline.is_sound():
             outline.video.path = video_path(outline.video.path, path)
             return outline

@@ -12,8 +12,8 @@ from i2vcli.boxes import Array
 from i2vcli.graph.embeddings import Embeddings
 from i2vcli.graph.model import Parallax, Track, VideoInfo
 from i2vcli.perception.tracking import Tracking
-from i2vcli.pipeline.given import cut_to
 from i2vcli.tracks.joining import merged_tracks
+from i2vcli.tracks.stretches import cut_to
 from i2vcli.video.frame import Size
 
 USUAL_FPS = 15.0

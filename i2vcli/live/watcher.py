@@ -58,11 +58,7 @@ class Watcher:
         self.pipeline.load_models()
         self.began, self._started = (began or datetime.now()).astimezone(), time.monotonic()
         self.dropped = 0  # Frames since the graph began, for whoever drops them to count.
-        rules = [entry.rule for entry in self.pipeline.rules.entries.values() if not entry.shipped]
-        needs_s = (
-            max(r.for_ or 0, r.within or 0, sum(s.for_ or 0 for s in r.sequence)) for r in rules
-        )
-        self._window_s = max([LEAST_WINDOW_S, *(2 * own for own in needs_s)])
+        self._window_s = max(LEAST_WINDOW_S, 2 * self.pipeline.rules.longest_s)
         self._events = EventLog(self._window_s)
         self._ids = Identities(self.store.next_id if self.store else 1)
         self._ledger: Ledger | None = None

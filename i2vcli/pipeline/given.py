@@ -13,18 +13,6 @@ log = logging.getLogger("i2v")
 MAX_OUTSIDE = 0.1  # True tracks may run on a little after their object has left the picture.
 
 
-def cut_to(tracks: list[Track], start: int, end: int) -> list[Track]:
-    """The part of each track within these frames."""
-    kept = []
-    for track in tracks:
-        frames = (max(track.frames[0], start), min(track.frames[1], end))
-        if frames[0] < frames[1]:
-            kept.append(
-                track.model_copy(update={"frames": frames, "boxes": track.boxes_in(*frames)})
-            )
-    return kept
-
-
 def fitted_to(given: SceneGraph, size: tuple[int, int], video: Path) -> list[Track]:
     """The tracks in this video's pixels. Those of a larger or smaller copy of it are scaled."""
     info, tracks = given.video, given.objects

@@ -47,6 +47,8 @@ def find_jobs(inputs: Sequence[Path], tracks: Path | None) -> tuple[list[Job], b
             raise UsageError("give a video, or --tracks. For example: i2v infer street.mp4")
         return jobs, many
     given = read_all_tracks(tracks)
+    for graph in given.values():
+        graph.relations, graph.implied = [], []
     if not jobs:
         jobs = [Job(name, None, graph, graph.video.digest) for name, graph in given.items()]
         return jobs, len(jobs) > 1 or tracks.is_dir()

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from i2vcli.backends import Exporter
 from i2vcli.errors import I2VError, UsageError
-from i2vcli.files import as_bytes
+from i2vcli.files import in_pieces
 from i2vcli.graph.embeddings import SUFFIX, Embeddings, embeddings_file, read_embeddings
 from i2vcli.graph.io import read_graph
 from i2vcli.graph.model import SceneGraph, VideoInfo
@@ -115,4 +115,4 @@ class Outputs:
         if self._held and self._joint:
             self._joint.write(self.exporter.export(self._held, self.target.parent))
         elif self._held:
-            sys.stdout.buffer.write(as_bytes(self.exporter.export(self._held, Path())))
+            sys.stdout.buffer.writelines(in_pieces(self.exporter.export(self._held, Path())))

@@ -4,7 +4,7 @@ import logging
 import math
 import os
 from collections.abc import Collection
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
 from threading import Lock
@@ -20,9 +20,9 @@ from i2vcli.facts.views import Views
 from i2vcli.facts.zones import name_directions
 from i2vcli.files import as_text, read_text
 from i2vcli.graph.model import SCENE, MadeWith, SceneGraph, Track, VideoInfo
-from i2vcli.pipeline import fingerprint
+from i2vcli.pipeline import fingerprint, long_graphs
 from i2vcli.pipeline.detectors import DEFAULT_DETECTOR, build_detector, detector_name
-from i2vcli.pipeline.given import cut_to, fitted_to, point_out_assumptions, retimed
+from i2vcli.pipeline.given import fitted_to, point_out_assumptions, retimed
 from i2vcli.pipeline.pixels import build_embedder, open_views, view_budget
 from i2vcli.pipeline.relations import crop_requests, find_relations
 from i2vcli.pipeline.settings import PRESETS, InferSettings
@@ -32,6 +32,7 @@ from i2vcli.recognition.objects import describe_objects, plan_default_views, sto
 from i2vcli.recognition.scenes import scene_track
 from i2vcli.tracks.joining import join_fragments
 from i2vcli.tracks.sources import read_one
+from i2vcli.tracks.stretches import cut_to, stretches
 from i2vcli.version import __version__
 from i2vcli.video.crops import Crops, FrameReader
 from i2vcli.video.provenance import frame_reader, video_fault, with_video
@@ -132,12 +133,22 @@ class Pipeline:
         self, graph: SceneGraph, read_frames: FrameReader | None, budget: int, *, rename: bool
     ) -> None:
         """Fills in what the rules and the pixels say of these tracks, with so many new views."""
-        base, settings = self.rules, self.settings
+        graph.objects = [track for track in graph.objects if track.label != SCENE]
+        if len(spans := stretches(graph, long_graphs.MOST_BOXES)) == 1:
+            graph.objects.append(scene_track(graph))
+            return self._relate(graph, read_frames, budget, rename)
+        each = math.ceil(budget / len(spans))
+        relate = partial(self._relate, read_frames=read_frames, budget=each, rename=rename)
+        long_graphs.relate_in_stretches(graph, spans, 2 * self.rules.longest_s, relate)
+
+    def _relate(
+        self, graph: SceneGraph, read_frames: FrameReader | None, budget: int, rename: bool
+    ) -> None:
+        """The last of its objects is the scene, which stays only if something is said of it."""
+        base, settings, scene = self.rules, self.settings, graph.objects.pop()
         crops, views = self.views_of(graph, read_frames)
-        graph.objects = [t for t in graph.objects if t.label != SCENE]
-        has_views = views is not None and bool(budget or views.regions)
-        scene = scene_track(graph) if has_views and not settings.classes else None
-        graph.objects = self._wanted(graph.objects) + ([scene] if scene else [])
+        has_scene = views is not None and bool(budget or views.regions) and not settings.classes
+        graph.objects = self._wanted(graph.objects) + ([scene] if has_scene else [])
         if not len(objects := Objects(graph)):
             return
         planned = [plan_default_views(objects, base, views, budget)] if views and budget else []
@@ -156,7 +167,7 @@ class Pipeline:
         graph.embeddings = (
             stored_embeddings(objects, views, base) if views and views.regions else None
         )
-        if scene and not any(relation.subject == scene.id for relation in graph.events):
+        if has_scene and not any(relation.subject == scene.id for relation in graph.events):
             graph.objects.remove(scene)
 
     def _wanted(self, tracks: list[Track]) -> list[Track]:

@@ -60,6 +60,13 @@ class RuleBase:
         held = {label for members in self.groups.values() for label in members}
         return held - (self.groups.keys() - set(map(own_label, default_labels())))
 
+    @cached_property
+    def longest_s(self) -> float:
+        """The most time that one of the user's rules asks for."""
+        rules = [entry.rule for entry in self.entries.values() if not entry.shipped]
+        steps_s = (sum(step.for_ or 0 for step in rule.sequence) for rule in rules)
+        return max([0, *steps_s, *(max(rule.for_ or 0, rule.within or 0) for rule in rules)])
+
     def is_reserved(self, name: str) -> bool:
         return bool((info := self.facts.info(name)) and info.reserved)
 

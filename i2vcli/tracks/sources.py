@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from i2vcli.errors import I2VError
 from i2vcli.files import files_in, read_json, read_xml
-from i2vcli.graph.io import graph_name, is_graph, parse_graph
+from i2vcli.graph.io import graph_name, is_graph, parse_graph, read_own_graph
 from i2vcli.graph.model import SceneGraph
 from i2vcli.tracks import cvat, vidvrd
 from i2vcli.tracks.mot import read_mot
@@ -52,7 +52,8 @@ def parse_tracks(data: Parsed, path: Path) -> dict[str, SceneGraph]:
 
 def read_tracks(file: Path) -> dict[str, SceneGraph]:
     if file.suffix.lower() == ".json":
-        return parse_tracks(read_json(file), file)
+        own = read_own_graph(file)
+        return {graph_name(file): own} if own else parse_tracks(read_json(file), file)
     if file.suffix.lower() == ".xml":
         with understood(file, 'an export of "CVAT for video"'):
             return {graph_name(file): cvat.parse_tracks(read_xml(file))}

@@ -133,7 +133,7 @@ def test_why_says_each_condition_in_words_with_names_and_times(opened):
     given = scene(actor((600, 400)), actor((660, 400), label="dog", size=(60, 50)))
     i2vcli.write_graph(i2vcli.infer(tracks=given), "a.graph.json")
     page = opened()
-    page.get_by_role("option", name="next to").click()
+    page.get_by_role("option", name="is next to").click()
     expect(page.locator("#steps strong")).to_have_text(
         "person 1 is next to dog 2 from 0:00.0 to 0:06.0."
     )

@@ -55,7 +55,7 @@ def test_each_relation_starts_and_ends_once_and_a_crossing_is_told_at_once(pipel
 
 
 def test_graphs_share_ids_and_are_counted_and_viewed_as_one(pipeline, clip):
-    watcher = i2vcli.Watcher(pipeline, "out", graph_s=4, began=BEGAN)
+    watcher = i2vcli.Watcher(pipeline, "out", graph_s=5, began=BEGAN)
     watched(watcher, clip)
     watcher.close()
     graphs = list(map(i2vcli.read_graph, sorted(Path("out").iterdir())))

@@ -112,3 +112,17 @@ def test_batches_of_pairs_give_what_one_batch_does(monkeypatch):
     monkeypatch.setattr("i2vcli.facts.pairs.BATCH_STEPS", 100)
     assert len(whole.relations) > 3
     assert sorted(said(relations(scene(*walkers)))) == sorted(said(whole))
+
+
+def test_a_long_graph_gives_the_same_in_stretches(monkeypatch):
+    walkers = [actor(*[(200 + 40 * n, 400 + 9 * n), (1100, 400)] * 4) for n in range(2)]
+    given = scene(*walkers, actor((640, 410)), actor((700, 410)), seconds=70)
+    whole = relations(given)
+    monkeypatch.setattr("i2vcli.pipeline.long_graphs.MOST_BOXES", 2000)
+    monkeypatch.setattr("i2vcli.pipeline.long_graphs.LEAST_MARGIN_S", 12)
+    parts = relations(given)
+    assert parts.objects == whole.objects and len(whole.relations) > 9
+    assert said(parts) == said(whole)
+    assert np.allclose(
+        *([r.seconds for r in graph.relations] for graph in (parts, whole)), atol=0.2
+    )

@@ -91,3 +91,14 @@ def test_a_track_takes_the_label_that_most_sightings_give(monkeypatch):
     monkeypatch.setattr(BlockDetector, "detect", wavering)
     graph = i2vcli.infer(film("a.mp4", lambda f: [(RED, 50 + 2 * f, 90)]))
     assert [(track.label, track.frames) for track in graph.objects] == [("car", (0, 50))]
+
+
+def test_a_parked_thing_keeps_its_id_however_long_it_is_hidden():
+    clip = film("a.mp4", lambda f: [(RED, 100, 90)] * (not 20 <= f < 160), 180, fps=5)
+    (track,) = i2vcli.infer(clip).objects
+    assert track.frames == (0, 180) and not track.visible[40:140].any()
+
+
+def test_ids_hold_at_one_frame_a_second():
+    clip = film("a.mp4", lambda f: [(RED, 20 + 32 * f, 60), (BLUE, 350 - 32 * f, 130)], 11, fps=1)
+    assert [track.frames for track in i2vcli.infer(clip).objects] == [(0, 11)] * 2

@@ -1,12 +1,14 @@
 """A COCO dataset of the analysed frames."""
 
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 from pydantic_core import to_json
 
-from i2v_plugins.exporters.base import OneVideoExporter
-from i2vcli.backends import SceneGraph, rows_of, sides
+from i2v_plugins.exporters.base import BOXES_AT_ONCE, OneVideoExporter, rows_in_order
+from i2vcli.backends import SceneGraph, sides
 
 
 class CocoExporter(OneVideoExporter):
@@ -14,16 +16,36 @@ class CocoExporter(OneVideoExporter):
 
     suffix = ".coco.json"
 
-    def text(self, name: str, graph: SceneGraph, folder: Path) -> str:
-        video, tracks, rows = graph.video, graph.tracks_by_id(), rows_of(graph.objects)
-        labels = {
-            label: n for n, label in enumerate(sorted({t.label for t in graph.objects}), start=1)
-        }
+    def text(self, name: str, graph: SceneGraph, folder: Path) -> Iterator[bytes]:
+        video, names = graph.video, sorted({track.label for track in graph.objects})
+        labels = {label: number for number, label in enumerate(names, start=1)}
+        size = {"width": video.width, "height": video.height}
+        numbers = range(video.analysed[0] + 1, video.analysed[1] + 1)
+        yield b'{"info":' + to_json({"description": f"Model-labelled by i2v: {name}"})
+        yield from _listed(
+            "images", ({"id": n, "file_name": f"{n:06}.jpg", **size} for n in numbers)
+        )
+        yield from _listed("categories", ({"id": n, "name": label} for label, n in labels.items()))
+        yield from _listed("annotations", _annotations(graph, labels))
+        yield b"}\n"
+
+
+def _listed(key: str, items: Iterable[object]) -> Iterator[bytes]:
+    yield b',"%b":[' % key.encode()
+    rest, joint = iter(items), b""
+    while some := list(islice(rest, BOXES_AT_ONCE)):
+        yield joint + to_json(some)[1:-1]
+        joint = b","
+    yield b"]"
+
+
+def _annotations(graph: SceneGraph, labels: dict[str, int]) -> Iterator[dict[str, object]]:
+    tracks, number = graph.tracks_by_id(), 0
+    for rows in rows_in_order(graph):
         boxes = np.hstack([rows.boxes[:, :2], sides(rows.boxes)]).round(2).tolist()
-        listed = zip(rows.frames.tolist(), rows.ids.tolist(), boxes, strict=True)
-        annotations = [
-            {
-                "id": number,
+        for frame, id, box in zip(rows.frames.tolist(), rows.ids.tolist(), boxes, strict=True):
+            yield {
+                "id": (number := number + 1),
                 "image_id": frame + 1,
                 "category_id": labels[tracks[id].label],
                 "bbox": box,
@@ -32,14 +54,3 @@ class CocoExporter(OneVideoExporter):
                 "score": tracks[id].score,
                 "track_id": id,
             }
-            for number, (frame, id, box) in enumerate(listed, start=1)
-        ]
-        size = {"width": video.width, "height": video.height}
-        numbers = range(video.analysed[0] + 1, video.analysed[1] + 1)
-        dataset = {
-            "info": {"description": f"Model-labelled by i2v: {name}"},
-            "images": [{"id": n, "file_name": f"{n:06}.jpg", **size} for n in numbers],
-            "categories": [{"id": number, "name": label} for label, number in labels.items()],
-            "annotations": annotations,
-        }
-        return to_json(dataset).decode() + "\n"

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from i2v_plugins.exporters.base import OneVideoExporter
-from i2vcli.backends import SceneGraph, graph_json
+from i2vcli.backends import Content, SceneGraph, graph_json
 
 
 class JsonExporter(OneVideoExporter):
@@ -11,5 +11,5 @@ class JsonExporter(OneVideoExporter):
 
     suffix = ".graph.json"
 
-    def text(self, name: str, graph: SceneGraph, folder: Path) -> str:
+    def text(self, name: str, graph: SceneGraph, folder: Path) -> Content:
         return graph_json(graph, folder)

@@ -64,7 +64,7 @@ class _Repertoire:
             [text for text, _ in captions],
             list(named.values()),
             members,
-            ~members.any(axis=1),
+            members.sum(axis=1) == 0,
             brief,
         )
 
