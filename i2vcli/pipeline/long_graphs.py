@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 
 from i2vcli.graph.embeddings import Embeddings
 from i2vcli.graph.model import SCENE, Relation, SceneGraph
+from i2vcli.pipeline.relations import in_time
 from i2vcli.recognition.scenes import scene_track
 from i2vcli.tracks.stretches import cut_to
 
-MOST_BOXES = 400_000  # Of one stretch: an hour with four objects in view.
+MOST_BOXES = 200_000  # Of one stretch: half an hour with four objects in view.
 LEAST_MARGIN_S = 120.0  # Rules see this much before and after a stretch.
 Relate = Callable[[SceneGraph], None]
 
@@ -67,3 +68,5 @@ def relate_in_stretches(
     graph.embeddings = Embeddings.joined(views, 0, video.frames)
     if graph.made_with.all_relations:
         graph.relations.sort(key=lambda relation: -relation.score)
+    else:
+        graph.relations.sort(key=in_time)

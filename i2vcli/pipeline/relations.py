@@ -69,7 +69,7 @@ def find_relations(
     if all_relations:
         return sorted(relations, key=lambda relation: -relation.score), []
     shown, implied = split_implied(relations, entries, base)
-    return sorted(shown, key=_in_time), sorted(implied, key=_in_time)
+    return sorted(shown, key=in_time), sorted(implied, key=in_time)
 
 
 def _weighed(matches: Matches, reasoner: Reasoner) -> Matches:
@@ -78,7 +78,7 @@ def _weighed(matches: Matches, reasoner: Reasoner) -> Matches:
     return replace(matches, spans=replace(matches.spans, scores=scores))
 
 
-def _in_time(relation: Relation) -> tuple[tuple[int, int], int]:
+def in_time(relation: Relation) -> tuple[tuple[int, int], int]:
     return relation.frames, relation.subject
 
 

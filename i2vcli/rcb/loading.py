@@ -324,7 +324,7 @@ class _Loader:
             elif leaf.zone and not base.is_zoned(name):
                 self.fault(entry.where(place), f'"{name}" is not about a zone. Use "in zone".')
         for index, name in enumerate(rule.hides):
-            if name not in facts and not entry.shipped:
+            if name not in facts and not (entry.shipped or entry.action):
                 unknown(("hides", index), "predicate", name, facts)
         if rule.zone and rule.zone not in self.zone_names:
             unknown(("zone",), "zone", rule.zone, self.zone_names)

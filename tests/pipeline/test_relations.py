@@ -122,7 +122,7 @@ def test_a_long_graph_gives_the_same_in_stretches(monkeypatch):
     monkeypatch.setattr("i2vcli.pipeline.long_graphs.LEAST_MARGIN_S", 12)
     parts = relations(given)
     assert parts.objects == whole.objects and len(whole.relations) > 9
-    assert said(parts) == said(whole)
-    assert np.allclose(
-        *([r.seconds for r in graph.relations] for graph in (parts, whole)), atol=0.2
-    )
+    spans = [
+        {(r.subject, r.predicate, r.object, r.frames) for r in g.events} for g in (parts, whole)
+    ]
+    assert spans[0] == spans[1]

@@ -123,15 +123,15 @@ def test_no_shipped_word_tells_sex_age_or_origin():
     assert not said_of_people & {"man", "woman", "boy", "girl", "child", "baby", "old", "young"}
 
 
-def test_a_brief_action_is_told_by_its_gain_and_a_fact_can_rule_it_out(write):
-    """Green fills most of each view, so by raw scores the jab would never win."""
+@pytest.mark.parametrize(("veto", "count"), [("larger", 1), ("next to", 0)])
+def test_a_brief_action_has_its_moment_and_a_fact_can_rule_it_out(write, veto, count):
+    jab = f"jab (person): {{looks: glowing red!, unless: {veto}}}"
+    family = f"bother (each other): {{brief: true, lean: glowing green!, {jab}}}"
+    rules = write("r.yaml", f"actions: {{person: {{nothing: feeling blue!, {family}}}}}")
 
     def blocks(n):
-        return [(RED if 40 < n < 70 else GREEN, 100, 90), (GREEN, 138, 90), (GREEN, 119, 25)]
+        return [(RED if 40 < n < 70 else BLUE, 100, 90), (BLUE, 138, 90)]
 
-    family = "{brief: true, lean on (person): glowing green!, jab (person): {looks: glowing red!, unless: %s}}"
-    for veto, count in (("larger", 1), ("next to", 0)):
-        rules = write("r.yaml", f"actions: {{person: {{bother (each other): {family % veto}}}}}")
-        film_and_tracks = given(blocks, ["person"] * 3, 110)
-        del film_and_tracks["tracks"].objects[2]
-        assert len(of_verb(i2vcli.infer(**film_and_tracks, rules=rules), "jab")) == count
+    found = i2vcli.infer(**given(blocks, ["person"] * 2, 110), rules=rules).find("* jab *")
+    spans = [one.seconds for one in found if one.object]
+    assert spans == [pytest.approx((1.6, 2.8), abs=0.4)] * count
