@@ -108,7 +108,7 @@ class Task:
         )
 
     def precision(self, run: Path) -> float:
-        frames = f"{self.options.every}{'-tuning' * self.options.tuning}"
+        frames = f"{self.options.every}{'-tuning' if self.options.tuning else ''}"
         if not (kept := run / f"on-{self.sequence.name}-{frames}.json").exists():
             options = {"runtime": "torch", "min_score": LEAST_SCORE}
             detector = build_detector(str(run), None, "auto", options=options)

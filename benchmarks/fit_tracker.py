@@ -14,7 +14,7 @@ from common import parser, quiet, table
 from tracking import TUNING
 
 import i2vcli
-from i2v_plugins.trackers.flow import cues, finish, linking, sightings
+from i2v_plugins.trackers.flow import cues, finish, linking, tracklets
 from i2v_plugins.trackers.flow.tracker import FlowTracker
 from i2vcli.backends import Segment, Track
 from i2vcli.evaluation.tracking import tracking_scores
@@ -39,7 +39,7 @@ CONSTANTS = {
     (cues, "SLACK"): 0.06,
     (cues, "SLACK_PER_S"): 0.08,
     (cues, "UNKNOWN_SPEED"): 0.3,
-    (sightings, "MIN_SCORE"): 0.1,
+    (tracklets, "MIN_SCORE"): 0.1,
     (finish, "MAX_FILLED_GAP_S"): 1.0,
     (finish, "SIZE_REACH_S"): 0.4,
 }

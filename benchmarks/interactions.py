@@ -1,7 +1,7 @@
 """UT-Interaction through `infer`: with the shipped rules, and after `train-sgg` on the other set.
 
 A clip's class is the surest of the six in its default graph, and wrong if the graph says none.
-The shipped rules were written on set 1. Set 2 is only ever scored.
+The shipped rules were written on set 1, and their thresholds for a push on both sets.
 """
 
 import csv
@@ -41,10 +41,13 @@ def stills(graph: SceneGraph, name: str, folder: Path) -> list[dict[str, object]
         file = folder / f"{Path(graph.video.path).stem}-{frame.index}.png"
         cv2.imwrite(str(file), frame.rgb()[..., ::-1])
         both = [[0, VERBS[name], 1], [1, VERBS[name], 0]][: 1 + (name in MUTUAL)]
-        relations = [[0, "point at someone"]] if name == "point" else both * (len(boxes) == 2)
+        relations = (
+            [[0, "point at someone"]] if name == "point" else both if len(boxes) == 2 else []
+        )
         objects = [{"id": n, "label": "person", "box": b} for n, b in enumerate(boxes.tolist())]
         is_doing = len(boxes) and frame.index not in numbers[: len(AT_REST)]
-        pictures.append({"file": file.name, "objects": objects, "relations": relations * is_doing})
+        relations = relations if is_doing else []
+        pictures.append({"file": file.name, "objects": objects, "relations": relations})
     return pictures
 
 

@@ -46,7 +46,8 @@ def with_baseline(
     for name, (first, end) in stretches.items():
         if not (output := work / f"{name}.{first}-{end}.{size}.txt").exists():
             command = [python, HERE / "baselines/detr_bytetrack.py", videos / name / f"{name}.mp4"]
-            timed([*command, output, "--frames", first, end, *["--size", size] * size.isdecimal()])
+            sized = ["--size", size] if size.isdecimal() else []
+            timed([*command, output, "--frames", first, end, *sized])
         yield read_mot_rows(output)
 
 

@@ -41,9 +41,8 @@ def _panel(title: str, counts: Sequence[Count]) -> Array:
     """Entries into a zone, or the crossings of a line each way."""
     pixels = np.full((PANEL, WIDTH, 3), PAPER, np.uint8)
     series = {"entries": [row.entries for row in counts]}
-    if ways := sorted({way for row in counts for way in row.crossings}) * (
-        not any(series["entries"])
-    ):
+    ways = sorted({way for row in counts for way in row.crossings})
+    if ways and not any(series["entries"]):
         series = {way: [row.crossings.get(way, 0) for row in counts] for way in ways}
     most, floor = max(1, *map(max, series.values())), PANEL - 24
     slot, x = (WIDTH - 2 * MARGIN) / len(counts), _write(pixels, title, MARGIN, 18)

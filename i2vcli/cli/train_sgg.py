@@ -14,9 +14,10 @@ def train_sgg(
     method: Annotated[
         str | None, option("NAME", "probe or paper. Default: probe, for a handful of pictures.")
     ] = None,
-    backbone: Annotated[
-        str | None, option("NAME", "A timm model, to learn from pixels as well as from boxes.")
+    embedder: Annotated[
+        str | None, option("NAME", "An image-text model, to learn from pixels through.")
     ] = None,
+    backbone: Annotated[str | None, option("NAME", "Or a timm model.")] = None,
     detector: Annotated[
         Path | None, option("RUN", "Or a run of adapt, for its RoI features.")
     ] = None,

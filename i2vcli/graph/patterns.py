@@ -147,7 +147,8 @@ class Query:
         for track, seconds in zip(graph.objects, in_view, strict=True):
             trait = partial(Trait, track.id, track.frames, tuple(seconds), track.score)
             if any(_fits(part, *names[track.id]) for part in bare):
-                found += filter(self._passes_filters, [trait(IN_VIEW)] * (track.id not in related))
+                if track.id not in related and self._passes_filters(alone := trait(IN_VIEW)):
+                    found.append(alone)
             elif not says(names[track.id], "", ()):  # The pattern asks for more than any relation.
                 worn = (
                     p for p in worn_and_carried(track.attributes) if (track.id, p[0]) not in said

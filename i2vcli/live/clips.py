@@ -16,7 +16,7 @@ from i2vcli.errors import I2VError
 from i2vcli.files import replacing
 from i2vcli.graph.model import SceneGraph
 from i2vcli.graph.patterns import Query
-from i2vcli.live.events import MAX_LATE_S, Sighted
+from i2vcli.live.events import MAX_LATE_S, LiveRelation
 from i2vcli.live.store import free_name
 from i2vcli.video.encode import encode_frames
 from i2vcli.video.frame import Frame, size_with_short_side
@@ -31,7 +31,7 @@ Picture = tuple[float, bytes]
 class Clips:
     def __init__(self, pattern: str, folder: Path, source: str) -> None:
         self.query, self.folder, self.source = Query(pattern), folder, source
-        self._pictures, self._due = deque[Picture](), list[tuple[Sighted, str]]()
+        self._pictures, self._due = deque[Picture](), list[tuple[LiveRelation, str]]()
         self._writer, self._room = ThreadPoolExecutor(1), Semaphore(MOST_WAITING)
 
     def add(self, frame: Frame) -> None:
@@ -41,7 +41,7 @@ class Clips:
             self._pictures.popleft()
         self._write(frame.seconds)
 
-    def consider(self, event: Sighted, graph: SceneGraph, began: datetime) -> None:
+    def consider(self, event: LiveRelation, graph: SceneGraph, began: datetime) -> None:
         only = {"relations": [event.relation], "implied": [], "objects": [*event.tracks.values()]}
         if any(one is event.relation for one in self.query.matching(graph.model_copy(update=only))):
             words = re.sub(r"\W+", "-", " ".join(event.relation.words(event.tracks)).strip())

@@ -12,7 +12,7 @@ MAX_LATE_S = 15.0  # An older one that only now turns up is in the stored graph,
 
 
 @dataclass(eq=False)
-class Sighted:
+class LiveRelation:
     """A relation, with its times in the watcher's seconds."""
 
     relation: Relation
@@ -24,7 +24,7 @@ class Sighted:
     has_ended: bool = False
 
 
-Change = tuple[str, Sighted]  # "start" or "end".
+Change = tuple[str, LiveRelation]  # "start" or "end".
 
 
 def _key(relation: Relation, merged: Mapping[int, int]) -> object:
@@ -35,13 +35,13 @@ def _key(relation: Relation, merged: Mapping[int, int]) -> object:
 
 class EventLog:
     def __init__(self, remembered_s: float) -> None:
-        self.remembered_s, self.known = remembered_s, list[Sighted]()
+        self.remembered_s, self.known = remembered_s, list[LiveRelation]()
 
     def update(
         self, graph: SceneGraph, offset_s: float, now_s: float, merged: Mapping[int, int]
     ) -> Iterator[Change]:
-        tracks, seen = graph.tracks_by_id(), list[Sighted]()
-        by_key: dict[object, list[Sighted]] = {}
+        tracks, seen = graph.tracks_by_id(), list[LiveRelation]()
+        by_key: dict[object, list[LiveRelation]] = {}
         for old in self.known:
             by_key.setdefault(_key(old.relation, merged), []).append(old)
         for new in graph.relations:
@@ -53,11 +53,11 @@ class EventLog:
                 if start_s < old.end_s + SAME_WITHIN_S and old.start_s < end_s + SAME_WITHIN_S
             ]
             if not same and end_s > now_s - MAX_LATE_S:
-                self.known.append(sighted := Sighted(new, own, start_s, end_s, now_s))
-                same = [sighted]
+                self.known.append(found := LiveRelation(new, own, start_s, end_s, now_s))
+                same = [found]
             for old in same[-1:]:
                 if old.has_ended and end_s > now_s - CONFIRMED_S:  # It goes on after all.
-                    self.known.append(old := Sighted(new, own, old.end_s, end_s, now_s))
+                    self.known.append(old := LiveRelation(new, own, old.end_s, end_s, now_s))
                 if not old.has_started or new.subject == old.relation.subject:
                     old.relation, old.tracks = new, own
                 old.end_s = max(old.end_s, end_s)

@@ -3,7 +3,7 @@
 import math
 import time
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -18,11 +18,11 @@ from i2vcli.live.events import Change, EventLog
 from i2vcli.live.identities import Identities
 from i2vcli.live.ledger import Ledger
 from i2vcli.live.store import Store
+from i2vcli.live.views import WaitingFrames, embed_views
 from i2vcli.perception.keyframes import FLOW_STEP_S, Keyframe, KeyframePlanner
 from i2vcli.perception.segments import Segmenter
 from i2vcli.perception.shots import Shrinker
 from i2vcli.pipeline.run import Pipeline
-from i2vcli.pipeline.settings import PRESETS
 from i2vcli.pipeline.tracking import build_tracking
 from i2vcli.validation import Parsed
 from i2vcli.video.frame import Frame
@@ -31,8 +31,6 @@ Event = dict[str, Parsed]
 GRAPH_S, SAVE_EVERY_S = 600.0, 40.0
 UPDATE_EVERY_S = 0.45
 LEAST_WINDOW_S = 20.0  # Rules see this much of the past, or twice what the longest of them needs.
-LOOK_EVERY_S, LOOKED_FRAMES_S = 4.0, 0.19  # Frames that far apart wait for the image-text model.
-LIVE_VIEWS = 0.6  # Of a preset's views. A stream cannot take its time.
 PAUSE_S = 2.0
 
 
@@ -63,10 +61,10 @@ class Watcher:
         self._ids = Identities(self.store.next_id if self.store else 1)
         self._ledger: Ledger | None = None
         self._latest: Frame | None = None
-        self._unseen: list[Frame] = []  # Since the image-text model last looked.
+        self._waiting = WaitingFrames()
         self._gaps: list[tuple[float, float]] = []
         self._updated_s = self._saved_s = -math.inf
-        self._is_paused = self._has_changed = False
+        self._is_paused = False
         self._restart()
 
     def push(self, picture: Array | Frame, seconds: float | None = None) -> list[Event]:
@@ -93,8 +91,7 @@ class Watcher:
         self._latest, self._is_paused = frame, False
         if self._clips:
             self._clips.add(frame)
-        if not self._unseen or frame.seconds - self._unseen[-1].seconds >= LOOKED_FRAMES_S:
-            self._unseen.append(frame)
+        self._waiting.add(frame)
         keyframes = self._planner.add(self._shrinker.shrink(frame))
         self._track(keyframes)
         if keyframes and frame.seconds - self._updated_s >= UPDATE_EVERY_S:
@@ -109,7 +106,7 @@ class Watcher:
             return []
         self._is_paused = True
         self._track(self._planner.flush())
-        events = self._update(must_look=True) + self._told(self._events.finish())
+        events = self._update(must_embed=True) + self._told(self._events.finish())
         self._save(self._current(0))
         return events
 
@@ -139,7 +136,7 @@ class Watcher:
         for keyframe in keyframes:
             (segment,) = self._segmenter.of([keyframe])
             self.ledger.add(segment)
-            self._has_changed |= not keyframe.unchanged
+            self._waiting.has_changed |= not keyframe.unchanged
             if ended := self._tracker.update(segment):
                 self._ids.assign(ended, have_ended=True)
                 self.ledger.tracking.tracks += ended
@@ -151,7 +148,7 @@ class Watcher:
     def _next_graph(self) -> list[Event]:
         """Perception starts afresh at the last frame, so that nothing grows without end."""
         self._track(self._planner.flush())
-        events, current = self._update(must_look=True), self._current(0)
+        events, current = self._update(must_embed=True), self._current(0)
         if not self._is_paused:
             self._save(current, is_last_frame_shared=True)
         self._gaps, self.dropped = self._gaps[-1:] if self._is_paused else [], 0
@@ -182,47 +179,21 @@ class Watcher:
             self.pipeline.relate(graph, None, 0, rename=True)
         return graph
 
-    def _look(self, current: Sequence[Track]) -> None:
-        """Spends views on the frames that have waited. A picture that stands still gets few."""
-        pipeline, end = self.pipeline, len(self.ledger.times)
-        frames = [frame for frame in self._unseen if frame.index < end]
-        self._unseen, has_changed, self._has_changed = (
-            self._unseen[len(frames) :],
-            self._has_changed,
-            False,
-        )
-        if not frames or pipeline.settings.pixels is False:
-            return
-        first, settings = frames[0].index, pipeline.settings
-        if not has_changed and self.ledger.views(
-            self.ledger.frame_at(frames[0].seconds - LEAST_WINDOW_S / 2), end
+    def _embed(self, current: Sequence[Track]) -> None:
+        ledger, end = self.ledger, len(self.ledger.times)
+        is_seen = ledger.views(ledger.frame_at(ledger.times[-1] - LEAST_WINDOW_S / 2), end)
+        frames = self._waiting.take(end, only_if_changed=bool(is_seen))
+        if frames and (
+            views := embed_views(self.pipeline, self._graph(current, frames[0].index, end), frames)
         ):
-            return
-        numbers = [frame.index - first for frame in frames]
+            ledger.embeddings.append(views)
 
-        def nearest(wanted: Sequence[int]) -> Iterator[Frame]:
-            for number in wanted:
-                yield replace(
-                    frames[min(bisect_left(numbers, number - 1), len(frames) - 1)], index=number
-                )
-
-        rate = settings.views_per_s or LIVE_VIEWS * PRESETS[settings.preset].views_per_s
-        budget = (
-            math.ceil(rate * (frames[-1].seconds - frames[0].seconds + 1e-3)) * pipeline.uses_pixels
-        )
-        graph = self._graph(current, first, end)
-        with pipeline.lock:
-            pipeline.relate(graph, nearest, budget, rename=False)
-        if graph.embeddings:
-            graph.embeddings.regions[:, 0] += first
-            self.ledger.embeddings.append(graph.embeddings)
-
-    def _update(self, *, must_look: bool = False) -> list[Event]:
+    def _update(self, *, must_embed: bool = False) -> list[Event]:
         ledger = self.ledger
         now_s = self._updated_s = ledger.times[-1]
         current = self._current(first := ledger.frame_at(now_s - self._window_s))
-        if must_look or (self._unseen and now_s - self._unseen[0].seconds >= LOOK_EVERY_S):
-            self._look(current)
+        if must_embed or self._waiting.is_due(now_s):
+            self._embed(current)
         graph = self._related(current, first, len(ledger.times))
         changes = list(self._events.update(graph, ledger.times[first], now_s, self._ids.merged))
         self._window = graph

@@ -40,7 +40,7 @@ def split_implied(
         (start, end), covered = relation.frames, 0
         reached = start
         about = [_about(relation)]
-        about += [frozenset([id]) for id in about[0]] * (relation.object is not None)
+        about += [frozenset([id]) for id in about[0] if relation.object is not None]
         rivals = [
             rival
             for whom in about

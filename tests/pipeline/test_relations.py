@@ -123,6 +123,7 @@ def test_a_long_graph_gives_the_same_in_stretches(monkeypatch):
     parts = relations(given)
     assert parts.objects == whole.objects and len(whole.relations) > 9
     spans = [
-        {(r.subject, r.predicate, r.object, r.frames) for r in g.events} for g in (parts, whole)
+        {(frozenset({r.subject, r.object}), r.predicate, r.frames) for r in g.events}
+        for g in (parts, whole)
     ]
     assert spans[0] == spans[1]

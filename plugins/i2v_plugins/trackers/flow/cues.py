@@ -1,4 +1,4 @@
-"""What speaks for and against one chain being the sequel of another."""
+"""What speaks for and against one tracklet being the sequel of another."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,7 +7,7 @@ import numpy as np
 
 from i2v_plugins.trackers.flow.ends import Ends, ends_of
 from i2v_plugins.trackers.flow.history import History
-from i2v_plugins.trackers.flow.sightings import Chain
+from i2v_plugins.trackers.flow.tracklets import Tracklet
 from i2vcli.backends import EVEN_SCORE, Array, Size, centres, clipped, iou, moved, sides, unit
 
 # How far from its expected place an object may turn up, in its sizes: at once, and each second.
@@ -43,28 +43,33 @@ def path_overlaps(onward: Array, back: Array, size: Size) -> Array:
 
 
 class Evidence:
-    """About the chains of a window of time, which starts at the frame `first`."""
+    """About the tracklets of a window of time, which starts at the frame `first`."""
 
-    def __init__(self, history: History, first: int, recent: Sequence[Chain]) -> None:
+    def __init__(self, history: History, first: int, recent: Sequence[Tracklet]) -> None:
         self.size, self.first = history.size, first
         self._poses = history.stretch(first, history.end)[1].poses(0, history.end - first)
         self._usual, self._spread = _similarity_of_strangers(recent)
 
-    def _ends(self, chains: Sequence[Chain], *, last: bool) -> Ends:
-        return ends_of(chains, self._poses, self.first, self.size, last=last)
+    def _ends(self, tracklets: Sequence[Tracklet], *, last: bool) -> Ends:
+        return ends_of(tracklets, self._poses, self.first, self.size, last=last)
 
-    def stay_parked(self, chains: Sequence[Chain]) -> Array:
+    def stay_parked(self, tracklets: Sequence[Tracklet]) -> Array:
         """Whether each stood still at its end, in a place that the camera still shows as it did."""
-        if not chains:
+        if not tracklets:
             return np.zeros(0, bool)
-        tails = self._ends(chains, last=True)
+        tails = self._ends(tracklets, last=True)
         now = moved(tails.ground, *(pose[-1] for pose in self._poses))
         return tails.is_parked & (tails.scores > EVEN_SCORE) & (iou(now, tails.boxes) > 0.8)
 
-    def candidates(self, chains: Sequence[Chain], max_gap_s: float) -> tuple[Array, Array, Cues]:
-        """The earlier chain, the later chain, and the cues of each link that could be."""
-        tails, heads = self._ends(chains, last=True), self._ends(chains, last=False)
-        steps, gaps_s = heads.looks - tails.looks[:, None], heads.seconds - tails.seconds[:, None]
+    def candidates(
+        self, tracklets: Sequence[Tracklet], max_gap_s: float
+    ) -> tuple[Array, Array, Cues]:
+        """The earlier tracklet, the later tracklet, and the cues of each link that could be."""
+        tails, heads = self._ends(tracklets, last=True), self._ends(tracklets, last=False)
+        steps, gaps_s = (
+            heads.keyframes - tails.keyframes[:, None],
+            heads.seconds - tails.seconds[:, None],
+        )
         in_reach = (steps == 1) | (gaps_s <= max_gap_s)
         waits = tails.is_parked[:, None] & bool(max_gap_s)
         old, new = np.nonzero((steps > 0) & (in_reach | waits))
@@ -77,22 +82,22 @@ class Evidence:
         taller /= (
             0.12 + 0.04 * gap_s.clip(max=4) + 0.3 * (tails.is_cut[old] | heads.is_cut[new])[:, 1]
         )
-        sums = np.array([chain.embedding_sum for chain in chains])
-        seen, looks = np.linalg.norm(sums, axis=1), unit(sums)
-        likeness = ((looks @ looks.T)[old, new] - self._usual) / self._spread
+        sums = np.array([tracklet.embedding_sum for tracklet in tracklets])
+        seen, embeddings = np.linalg.norm(sums, axis=1), unit(sums)
+        likeness = ((embeddings @ embeddings.T)[old, new] - self._usual) / self._spread
         likeness, both_seen = likeness.clip(-1, MAX_LIKENESS), np.minimum(seen[old], seen[new])
-        lights = np.array([chain.light_sum / chain.weight for chain in chains])
+        lights = np.array([tracklet.light_sum / tracklet.weight for tracklet in tracklets])
         relit = np.interp(np.abs(lights[old] - lights[new]).max(axis=1), OTHER_LIGHT, [0, 1])
         likeness += relit * (MAX_LIKENESS / 2 - likeness).clip(0)
         by_flow = adjacent * heads.flow_trust[new]
-        labels = np.array([chain.label for chain in chains])
+        labels = np.array([tracklet.label for tracklet in tracklets])
         has_company = (labels[:, None] == labels) & (steps <= 0) & (steps.T <= 0)
         is_alone = has_company @ (tails.scores > EVEN_SCORE).astype(int) <= 1
         cues = Cues(
             bias=np.ones(len(old)),
             adjacent=by_flow,
             overlap=by_flow
-            * self._overlaps(chains, old, new, np.where(adjacent, tails.looks[old], -1)),
+            * self._overlaps(tracklets, old, new, np.where(adjacent, tails.keyframes[old], -1)),
             miss=np.log1p(miss**2),
             gap=np.log1p(gap_s) * (same_place < SAME_PLACE_IOU**2),
             growth=np.log1p(taller**2),
@@ -104,12 +109,14 @@ class Evidence:
         )
         return old, new, cues
 
-    def _overlaps(self, chains: Sequence[Chain], old: Array, new: Array, looks: Array) -> Array:
+    def _overlaps(
+        self, tracklets: Sequence[Tracklet], old: Array, new: Array, keyframes: Array
+    ) -> Array:
         overlaps = np.zeros(len(old))
-        for look in np.unique(looks[looks >= 0]):
-            own = np.flatnonzero(looks == look)
-            onward = np.array([chains[index].sightings[-1].after.boxes for index in old[own]])
-            back = np.array([chains[index].sightings[0].before.boxes for index in new[own]])
+        for keyframe in np.unique(keyframes[keyframes >= 0]):
+            own = np.flatnonzero(keyframes == keyframe)
+            onward = np.array([tracklets[index].observations[-1].after.boxes for index in old[own]])
+            back = np.array([tracklets[index].observations[0].before.boxes for index in new[own]])
             overlaps[own] = path_overlaps(onward, back, self.size)
         return overlaps
 
@@ -134,12 +141,14 @@ def _miss(tails: Ends, heads: Ends, old: Array, new: Array) -> Array:
     )
 
 
-def _similarity_of_strangers(chains: Sequence[Chain]) -> tuple[float, float]:
+def _similarity_of_strangers(tracklets: Sequence[Tracklet]) -> tuple[float, float]:
     """Its mean and spread, from sure objects of one class that are in view at once."""
-    sure = [chain for chain in chains if chain.sightings[0].score > EVEN_SCORE]
-    keys = np.array([(chain.sightings[0].look, chain.label) for chain in sure]).reshape(-1, 2)
-    looks = unit(np.array([chain.embedding_sum for chain in sure] or [np.ones(1)]))
-    found = (looks @ looks.T)[np.nonzero(np.triu((keys[:, None] == keys).all(axis=2), 1))]
+    sure = [tracklet for tracklet in tracklets if tracklet.observations[0].score > EVEN_SCORE]
+    keys = np.array(
+        [(tracklet.observations[0].keyframe, tracklet.label) for tracklet in sure]
+    ).reshape(-1, 2)
+    embeddings = unit(np.array([tracklet.embedding_sum for tracklet in sure] or [np.ones(1)]))
+    found = (embeddings @ embeddings.T)[np.nonzero(np.triu((keys[:, None] == keys).all(axis=2), 1))]
     count = len(found) / max(len(set(keys[:, 0])), 1)  # The same pairs come again and again.
     share = count / (count + USUAL_PAIRS)
     mean, spread = (found.mean(), found.std()) if len(found) else (0, 0)

@@ -1,11 +1,11 @@
-"""How each chain starts and ends: where it is, how large, and how fast."""
+"""How each tracklet starts and ends: where it is, how large, and how fast."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from i2v_plugins.trackers.flow.sightings import Chain
+from i2v_plugins.trackers.flow.tracklets import Tracklet
 from i2vcli.backends import Array, Size, centres, moved, sides
 
 SIGHTINGS, APART_S = 5, 0.24  # An end is judged on so many, at least this far apart.
@@ -19,7 +19,7 @@ PARKED_SPEED = 0.06  # In sizes a second.
 class Ends:
     """Ground boxes are in the pixels of one frame for all."""
 
-    looks: Array
+    keyframes: Array
     seconds: Array
     boxes: Array
     ground: Array
@@ -37,12 +37,12 @@ def cut_sides(boxes: Array, size: Size) -> Array:
     return edges[:, :2] | edges[:, 2:]
 
 
-def _rows(chain: Chain, *, last: bool) -> list[list[float]]:
+def _rows(tracklet: Tracklet, *, last: bool) -> list[list[float]]:
     """From the end inward. The innermost is repeated to fill them up."""
     rows: list[list[float]] = []
-    for one in reversed(chain.sightings) if last else chain.sightings:
+    for one in reversed(tracklet.observations) if last else tracklet.observations:
         if not rows or abs(one.seconds - rows[-1][2]) >= APART_S:
-            about = [one.look, one.frame, one.seconds, one.score, one.visible]
+            about = [one.keyframe, one.frame, one.seconds, one.score, one.visible]
             rows.append(about + one.box.tolist() + one.velocity.tolist() + [one.flow_trust])
             if len(rows) == SIGHTINGS:
                 break
@@ -50,11 +50,13 @@ def _rows(chain: Chain, *, last: bool) -> list[list[float]]:
 
 
 def ends_of(
-    chains: Sequence[Chain], poses: tuple[Array, Array], first: int, size: Size, *, last: bool
+    tracklets: Sequence[Tracklet], poses: tuple[Array, Array], first: int, size: Size, *, last: bool
 ) -> Ends:
     """`poses` are the camera's, from the frame `first` on. Before it, the camera stood."""
-    rows = np.array([_rows(chain, last=last) for chain in chains]).reshape(-1, SIGHTINGS, 12)
-    looks, frames, seconds, scores, visible = rows[..., :5].transpose(2, 0, 1)
+    rows = np.array([_rows(tracklet, last=last) for tracklet in tracklets]).reshape(
+        -1, SIGHTINGS, 12
+    )
+    keyframes, frames, seconds, scores, visible = rows[..., :5].transpose(2, 0, 1)
     boxes, by_flow, trust = rows[..., 5:9], rows[:, 0, 9:11], rows[:, 0, 11]
     rotation, shift = (pose[(frames - first).clip(0).astype(int)] for pose in poses)
     ground, elapsed_s = moved(boxes, 1 / rotation, -shift / rotation), seconds - seconds[:, :1]
@@ -65,7 +67,7 @@ def ends_of(
     recency = weights * 0.5 ** np.arange(SIGHTINGS)
     speed = np.linalg.norm(on_ground, axis=1) / np.sqrt(sides(ground[:, 0]).prod(axis=1))
     return Ends(
-        looks[:, 0],
+        keyframes[:, 0],
         seconds[:, 0],
         boxes[:, 0],
         ground[:, 0],

@@ -1,4 +1,4 @@
-"""From chains to the graph's objects: a box for each frame, and no object twice."""
+"""From tracklets to the graph's objects: a box for each frame, and no object twice."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ import numpy as np
 
 from i2v_plugins.trackers.flow.ends import cut_sides
 from i2v_plugins.trackers.flow.history import History
-from i2v_plugins.trackers.flow.sightings import Chain, Piece, Sighting
+from i2v_plugins.trackers.flow.tracklets import Observation, Piece, Tracklet
 from i2vcli.backends import (
     EVEN_SCORE,
     Array,
@@ -40,40 +40,45 @@ SIZE_REACH_S, SIZE_NEIGHBOURS = 1.0, 4  # A longer reach steadies boxes, and blu
 FLOW_AGREES = 0.4  # The IoU of flow's two paths. Below it, a straight line is the better guess.
 
 
-def track_of(chain: Chain, labels: Sequence[str], history: History) -> Track | None:
+def track_of(tracklet: Tracklet, labels: Sequence[str], history: History) -> Track | None:
     """None if it is too doubtful."""
-    sightings, size = chain.sightings, history.size
-    first, end = int(sightings[0].before.frames[0]), int(sightings[-1].after.frames[-1]) + 1
+    observations, size = tracklet.observations, history.size
+    first, end = int(observations[0].before.frames[0]), int(observations[-1].after.frames[-1]) + 1
     times, camera = history.stretch(first, end)
-    scores = [one.score for one in sightings if not one.repeated] or [sightings[0].score]
-    missed_s = sightings[0].seconds - times[0] + times[-1] - sightings[-1].seconds
+    scores = [one.score for one in observations if not one.repeated] or [observations[0].score]
+    missed_s = observations[0].seconds - times[0] + times[-1] - observations[-1].seconds
     least = MIN_SCORE_BY_DETECTIONS[min(len(scores), 3) - 1 if missed_s else -1]
     least = MIN_SPARSE_SCORE if len(scores) == 1 and np.ptp(times) > SPARSE_S else least
     if np.mean(sorted(scores)[-3:]) < least or np.mean(scores) < EVEN_SCORE:
         return None
-    if _is_scenery(sightings, size):
+    if _is_scenery(observations, size):
         return None
-    boxes = clipped(_every_frame(sightings, first, times, camera, size), *size).round(1)
+    boxes = clipped(_every_frame(observations, first, times, camera, size), *size).round(1)
     if not (shown := np.flatnonzero((boxes[:, 2:] > boxes[:, :2]).all(axis=1))).size:
         return None
-    about = {"id": 0, "label": labels[chain.label], "score": round(np.mean(scores), 3)}
+    about = {"id": 0, "label": labels[tracklet.label], "score": round(np.mean(scores), 3)}
     return Track.from_frames(first + shown, boxes[shown], **about)
 
 
-def _is_scenery(sightings: list[Sighting], size: Size) -> bool:
+def _is_scenery(observations: list[Observation], size: Size) -> bool:
     """A false find stays put. It comes and goes, or it is small and never quite sure."""
-    boxes, score = np.array([one.box for one in sightings]), np.mean([s.score for s in sightings])
+    boxes, score = (
+        np.array([one.box for one in observations]),
+        np.mean([s.score for s in observations]),
+    )
     travel = (np.ptp(centres(boxes), axis=0) / sides(boxes).mean(axis=0)).max()
-    runs = 1 + sum(b.look > a.look + 1 and not b.repeated for a, b in pairwise(sightings))
+    runs = 1 + sum(
+        b.keyframe > a.keyframe + 1 and not b.repeated for a, b in pairwise(observations)
+    )
     flickers = score <= MIN_SCORE_BY_DETECTIONS[0] and 2 < runs > len(boxes) / MIN_STILL_RUN
     is_faint = score < MIN_SCORE_BY_DETECTIONS[1] and (sides(boxes) < SMALL * max(size)).all()
     return bool((flickers and travel < 1) or (is_faint and travel < 0.5))
 
 
-def _steadied(sightings: list[Sighting], size: Size) -> Array:
+def _steadied(observations: list[Observation], size: Size) -> Array:
     """Their boxes, with sides that change slowly. One whose feet are hidden gets its whole size."""
-    boxes = np.array([one.box for one in sightings])
-    seconds, trust = np.array([(one.seconds, one.visible * one.score**4) for one in sightings]).T
+    boxes = np.array([one.box for one in observations])
+    seconds, trust = np.array([(one.seconds, one.visible * one.score**4) for one in observations]).T
     near = np.arange(len(boxes))[:, None] + np.arange(-SIZE_NEIGHBOURS, SIZE_NEIGHBOURS + 1)
     is_real, near = (near >= 0) & (near < len(boxes)), near.clip(0, len(boxes) - 1)
     elapsed_s, is_cut = (seconds[near] - seconds[:, None])[..., None], cut_sides(boxes, size)
@@ -92,26 +97,26 @@ def _steadied(sightings: list[Sighting], size: Size) -> Array:
 
 
 def _every_frame(
-    sightings: list[Sighting], first: int, times: Array, camera: CameraPath, size: Size
+    observations: list[Observation], first: int, times: Array, camera: CameraPath, size: Size
 ) -> Array:
     """(len(times), 4), with NaN where it is hidden or not there."""
-    boxes, steady = np.full((len(times), 4), np.nan), _steadied(sightings, size)
+    boxes, steady = np.full((len(times), 4), np.nan), _steadied(observations, size)
 
     def along(piece: Piece, index: int) -> tuple[Array, Array]:
         frames = np.arange(piece.frames[0], piece.frames[-1] + 1) - first
-        path = piece.boxes + steady[index] - sightings[index].box
+        path = piece.boxes + steady[index] - observations[index].box
         return frames, interpolated(times[frames], times[piece.frames - first], path)
 
     # It came or went somewhere between two keyframes: halfway, or at the edge.
-    for index, piece in ((0, sightings[0].before), (-1, sightings[-1].after)):
+    for index, piece in ((0, observations[0].before), (-1, observations[-1].after)):
         frames, path = along(piece, index)
-        distance = np.abs(frames + first - sightings[index].frame)
+        distance = np.abs(frames + first - observations[index].frame)
         in_view = covered(path, np.array([0, 0, *size])) >= MIN_IN_VIEW
         kept = (in_view & (distance <= distance.max() / 2)) | (distance == 0)
         boxes[frames[kept]] = path[kept]
-    for index, (one, other) in enumerate(pairwise(sightings)):
+    for index, (one, other) in enumerate(pairwise(observations)):
         start, end = one.frame - first, other.frame - first + 1
-        ends, is_adjacent = steady[index : index + 2], other.look == one.look + 1
+        ends, is_adjacent = steady[index : index + 2], other.keyframe == one.keyframe + 1
         if is_adjacent and iou(one.after.boxes, other.before.boxes).mean() > FLOW_AGREES:
             # Each path is exact at its own keyframe and drifts from there.
             share = np.linspace(0, 1, end - start)[:, None]
@@ -132,27 +137,29 @@ def _straight(ends: Array, times: Array, rotation: Array, translation: Array) ->
     return interpolated(times, times[[0, -1]], ends)
 
 
-def is_duplicate(chain: Chain, others: Sequence[Chain]) -> bool:
+def is_duplicate(tracklet: Tracklet, others: Sequence[Tracklet]) -> bool:
     """Whether it is a stronger one over again, a part of one, or a box astride two."""
-    frames, boxes = _sighted(chain.sightings)
+    frames, boxes = _observed(tracklet.observations)
     within = np.zeros(len(frames))
     for other in others:
-        theirs = other.sightings
+        theirs = other.observations
         if (
             theirs[0].frame > frames[-1]
             or theirs[-1].frame < frames[0]
-            or other.weight < chain.weight
+            or other.weight < tracklet.weight
         ):
             continue
         low, high = (bisect_left(theirs, at, key=lambda one: one.frame) for at in frames[[0, -1]])
-        beside = interpolated(frames, *_sighted(theirs[max(low - 1, 0) : high + 1]))
+        beside = interpolated(frames, *_observed(theirs[max(low - 1, 0) : high + 1]))
         is_there = (frames >= theirs[0].frame) & (frames <= theirs[-1].frame)
-        is_kin = chain.label == other.label
+        is_kin = tracklet.label == other.label
         within += covered(boxes, beside) * is_there * is_kin
         if (iou(boxes, beside) * is_there).mean() > (DUPLICATE_IOU if is_kin else DUPLICATE_COVER):
             return True
     return bool(within.clip(max=1).mean() > DUPLICATE_COVER)
 
 
-def _sighted(sightings: Sequence[Sighting]) -> tuple[Array, Array]:
-    return np.array([one.frame for one in sightings]), np.array([one.box for one in sightings])
+def _observed(observations: Sequence[Observation]) -> tuple[Array, Array]:
+    return np.array([one.frame for one in observations]), np.array(
+        [one.box for one in observations]
+    )

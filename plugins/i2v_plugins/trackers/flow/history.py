@@ -13,13 +13,13 @@ class History:
     size: tuple[int, int]
     starts: list[int] = field(default_factory=list)  # The first new frame of each segment.
     rows: list[Array] = field(default_factory=list)  # For its frames: the time, and the motion.
-    looks: int = 0
+    keyframes: int = 0
 
     def add(self, segment: Segment) -> None:
         count = len(segment.camera)
         self.starts.append(segment.keyframe.index + 1 - count)
         self.rows.append(np.c_[segment.times[-count:], segment.camera])
-        self.looks += 1
+        self.keyframes += 1
 
     def stretch(self, first: int, end: int) -> tuple[Array, CameraPath]:
         """Of the frames [first, end), counted from `first`."""

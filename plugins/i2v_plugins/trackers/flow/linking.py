@@ -1,11 +1,11 @@
-"""Joins chains in rounds, the plain cases first. Then it reviews each join with hindsight."""
+"""Joins tracklets in rounds, the plain cases first. Then it reviews each join with hindsight."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from i2v_plugins.trackers.flow.cues import Cues, Evidence
-from i2v_plugins.trackers.flow.sightings import Chain, joined
+from i2v_plugins.trackers.flow.tracklets import Tracklet, joined
 from i2vcli.backends import Array, best_pairs
 
 MAX_GAP_S = 6.0
@@ -14,40 +14,44 @@ ROUNDS = ((0, 4), (0, 2), (2.2, 2), (2.2, 0), (MAX_GAP_S, 0))
 # How much each cue speaks for a link, in logits. benchmarks/fit_tracker.py sets them.
 WEIGHTS = Cues(0.75, -1.25, 6.0, -1.55, -0.8, -0.6, 0.5, 0.7, -1.5, 3.0, 4.0)
 REVIEW_EVERY_S = 0.4
-Group = list[Chain]  # One object, in order of time.
+Group = list[Tracklet]  # One object, in order of time.
 
 
 @dataclass
 class Linker:
     evidence: Evidence
 
-    def link(self, settled: list[Chain], recent: list[Chain]) -> list[Group]:
-        groups = [[chain] for chain in settled + recent]
+    def link(self, settled: list[Tracklet], recent: list[Tracklet]) -> list[Group]:
+        groups = [[tracklet] for tracklet in settled + recent]
         for max_gap_s, margin in ROUNDS if len(groups) > 1 else ():
             groups = self._round(groups, max_gap_s, margin)
-        firsts = (chain.sightings[0] for chain in reversed(recent) if len(groups) > 1)
+        firsts = (tracklet.observations[0] for tracklet in reversed(recent) if len(groups) > 1)
         # All are cut at one keyframe and joined anew, so each link is judged on whole tracks.
-        for look in sorted({one.seconds // REVIEW_EVERY_S: one.look for one in firsts}.values()):
-            groups = self._round([part for own in groups for part in _cut(own, look)], MAX_GAP_S, 0)
+        for keyframe in sorted(
+            {one.seconds // REVIEW_EVERY_S: one.keyframe for one in firsts}.values()
+        ):
+            groups = self._round(
+                [part for own in groups for part in _cut(own, keyframe)], MAX_GAP_S, 0
+            )
         return groups
 
     def _round(self, groups: list[Group], max_gap_s: float, margin: float) -> list[Group]:
-        chains = list(map(joined, groups))
-        earlier, later, cues = self.evidence.candidates(chains, max_gap_s)
+        tracklets = list(map(joined, groups))
+        earlier, later, cues = self.evidence.candidates(tracklets, max_gap_s)
         odds = np.array(WEIGHTS) @ np.array(cues, float)
         rivals = np.maximum(_best_rival(earlier, odds), _best_rival(later, odds))
         kept = odds > (np.maximum(rivals + margin, margin / 2) if margin else 0)
-        gains = np.zeros((len(chains), len(chains)))
+        gains = np.zeros((len(tracklets), len(tracklets)))
         gains[earlier[kept], later[kept]] = odds[kept]
         sequels = dict(zip(*(ends.tolist() for ends in best_pairs(gains)), strict=True))
         groups = groups.copy()
-        for index in sorted(sequels, key=lambda index: -chains[index].sightings[0].look):
+        for index in sorted(sequels, key=lambda index: -tracklets[index].observations[0].keyframe):
             groups[index] = groups[index] + groups[sequels[index]]
         return [groups[index] for index in sorted(set(range(len(groups))) - {*sequels.values()})]
 
 
-def _cut(group: Group, look: int) -> list[Group]:
-    before = sum(chain.sightings[0].look < look for chain in group)
+def _cut(group: Group, keyframe: int) -> list[Group]:
+    before = sum(tracklet.observations[0].keyframe < keyframe for tracklet in group)
     return [part for part in (group[:before], group[before:]) if part]
 
 

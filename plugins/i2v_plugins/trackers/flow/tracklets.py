@@ -1,4 +1,4 @@
-"""Detections with their optical flow, and chains of them that are one object."""
+"""Detections with their optical flow, and tracklets of them that are one object."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from i2vcli.backends import Array, Frame, Segment, box_scale, centres, covered
 
 MIN_SCORE = 0.8  # Less sure boxes are mostly parts and shadows, which lead a track astray.
 LEAST_VISIBLE = 0.1
-EARLIER_SIGHTINGS = 4  # Enough to tell how sure a track is.
+EARLIER_OBSERVATIONS = 4  # Enough to tell how sure a track is.
 FLOW_STEPS_S = (0.15, 0.6)  # Between two frames: flow is trusted fully, and not at all.
 
 
@@ -23,8 +23,8 @@ class Piece:
 
 
 @dataclass
-class Sighting:
-    look: int  # Which keyframe of the shot it is in.
+class Observation:
+    keyframe: int  # Which keyframe of the shot it is in.
     frame: int
     seconds: float
     box: Array
@@ -38,8 +38,8 @@ class Sighting:
 
 
 @dataclass
-class Chain:
-    sightings: list[Sighting]
+class Tracklet:
+    observations: list[Observation]
     embedding_sum: Array
     votes: dict[int, float]  # For its class.
     light_sum: Array  # Of the pictures that it was seen in, each times its vote.
@@ -53,35 +53,37 @@ class Chain:
         return sum(self.votes.values())
 
 
-def joined(chains: Sequence[Chain]) -> Chain:
+def joined(tracklets: Sequence[Tracklet]) -> Tracklet:
     """They are one object, in order of time."""
-    if len(chains) == 1:
-        return chains[0]
+    if len(tracklets) == 1:
+        return tracklets[0]
     votes: dict[int, float] = {}
-    sightings: list[Sighting] = []
-    for chain in chains:
-        sightings += chain.sightings
-        for label, weight in chain.votes.items():
+    observations: list[Observation] = []
+    for tracklet in tracklets:
+        observations += tracklet.observations
+        for label, weight in tracklet.votes.items():
             votes[label] = votes.get(label, 0) + weight
-    embeddings, lights = zip(*((one.embedding_sum, one.light_sum) for one in chains), strict=True)
-    return Chain(sightings, np.sum(embeddings, axis=0), votes, np.sum(lights, axis=0))
+    embeddings, lights = zip(
+        *((one.embedding_sum, one.light_sum) for one in tracklets), strict=True
+    )
+    return Tracklet(observations, np.sum(embeddings, axis=0), votes, np.sum(lights, axis=0))
 
 
-def thinned(chain: Chain, latest: int = 200) -> Chain:
+def thinned(tracklet: Tracklet, latest: int = 200) -> Tracklet:
     """Of a run of repeats, only the last is kept, so a parked car costs no memory."""
-    old, new = chain.sightings[:-latest], chain.sightings[-latest:]
+    old, new = tracklet.observations[:-latest], tracklet.observations[-latest:]
     is_spare = [one.repeated and other.repeated for one, other in pairwise(new)]
     kept = [
         one for one, spare in zip(new, [False, *is_spare[1:], False], strict=False) if not spare
     ]
-    return replace(chain, sightings=old + kept)
+    return replace(tracklet, observations=old + kept)
 
 
-def since(chain: Chain, frame: int) -> Chain | None:
-    """From a few sightings before this frame on. None if it has none from that frame on."""
-    first = bisect_left(chain.sightings, frame, key=lambda one: one.frame)
-    kept = chain.sightings[max(first - EARLIER_SIGHTINGS, 0) :]
-    return replace(chain, sightings=kept) if first < len(chain.sightings) else None
+def since(tracklet: Tracklet, frame: int) -> Tracklet | None:
+    """From a few observations before this frame on. None if it has none from that frame on."""
+    first = bisect_left(tracklet.observations, frame, key=lambda one: one.frame)
+    kept = tracklet.observations[max(first - EARLIER_OBSERVATIONS, 0) :]
+    return replace(tracklet, observations=kept) if first < len(tracklet.observations) else None
 
 
 def _flow(segment: Segment, boxes: Array, velocities: Array, moves: Array, *, back: bool) -> Array:
@@ -96,15 +98,15 @@ def _flow(segment: Segment, boxes: Array, velocities: Array, moves: Array, *, ba
     return paths
 
 
-def carry_on(sightings: list[Sighting], segment: Segment) -> None:
-    """Gives the last keyframe's sightings their flow through this segment."""
-    boxes = np.reshape([one.box for one in sightings], (-1, 4))
-    velocities = np.reshape([one.velocity for one in sightings], (-1, 2))
+def carry_on(observations: list[Observation], segment: Segment) -> None:
+    """Gives the last keyframe's observations their flow through this segment."""
+    boxes = np.reshape([one.box for one in observations], (-1, 4))
+    velocities = np.reshape([one.velocity for one in observations], (-1, 2))
     frames = np.array([sample.index for sample in segment.samples])
     stays = (boxes[:, None] == segment.detections.boxes[segment.repeated]).all(axis=2).any(axis=1)
     paths = _flow(segment, boxes, velocities, ~stays, back=False)
-    for index, sighting in enumerate(sightings):
-        sighting.after = Piece(frames, paths[:, index].copy())
+    for index, observation in enumerate(observations):
+        observation.after = Piece(frames, paths[:, index].copy())
 
 
 def _light(frame: Frame) -> Array:
@@ -113,8 +115,8 @@ def _light(frame: Frame) -> Array:
     return np.log([pixels.mean() + 10, (np.ptp(pixels, axis=2).mean() + 3) ** 0.5])
 
 
-def sighted(segment: Segment, look: int) -> list[Chain]:
-    """A chain of one for each of the keyframe's detections."""
+def observed(segment: Segment, keyframe: int) -> list[Tracklet]:
+    """A tracklet of one for each of the keyframe's detections."""
     kept = np.flatnonzero(segment.detections.scores >= MIN_SCORE)
     found, repeated, frame = segment.detections[kept], segment.repeated[kept], segment.keyframe
     boxes, frames = found.boxes, np.array([sample.index for sample in segment.samples])
@@ -127,7 +129,7 @@ def sighted(segment: Segment, look: int) -> list[Chain]:
     is_nearer = (boxes[:, 3] > boxes[:, 3, None]) & (found.classes == found.classes[:, None])
     hidden = (covered(boxes[:, None], boxes) * is_nearer * found.scores).max(axis=1, initial=0)
     step_s = np.ptp(segment.times) / max(len(frames) - 1, 1)
-    trust, light, chains = float(np.interp(step_s, FLOW_STEPS_S, [1, 0])), _light(frame), []
+    trust, light, tracklets = float(np.interp(step_s, FLOW_STEPS_S, [1, 0])), _light(frame), []
     trust *= not segment.opens_shot
     for index, original in enumerate(kept):
         score, visible = float(found.scores[index]), max(1 - float(hidden[index]), LEAST_VISIBLE)
@@ -135,9 +137,9 @@ def sighted(segment: Segment, look: int) -> list[Chain]:
         flow = Piece(frames, path), Piece(frames[-1:], path[-1:])
         about = (boxes[index], score, visible, bool(repeated[index]))
         speed = (velocities[index] * trust, trust)
-        sighting = Sighting(look, frame.index, frame.seconds, *about, *flow, *speed)
+        observation = Observation(keyframe, frame.index, frame.seconds, *about, *flow, *speed)
         embedding = segment.embeddings[original] * np.float32(visible * score)
-        chains.append(
-            Chain([sighting], embedding, {int(found.classes[index]): score}, light * score)
+        tracklets.append(
+            Tracklet([observation], embedding, {int(found.classes[index]): score}, light * score)
         )
-    return chains
+    return tracklets
