@@ -14,6 +14,11 @@ from i2vcli.validation import Parsed, Place, key_name
 MAX_BYTES = 4 << 20
 MAX_DEPTH = 32
 MAX_VALUES = 500_000  # Counted with aliases expanded, which is what stops an alias bomb.
+_SLIPS = {
+    "\t": "Indent with spaces, not tabs.",
+    "\xa0": "It holds a no-break space: type a plain one.",
+    "```": "Remove the ``` lines round it.",
+}
 
 
 @dataclass
@@ -109,8 +114,9 @@ def parse_yaml(text: str, path: Path, *, shipped: bool = False) -> Document:
                 document.data = document.data if value is None else value
     except MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
-        tab = "'\\t'" in str(error.problem)
-        fix = "Indent with spaces, not tabs." if tab else "Check indents, brackets and quotes."
+        near = "".join(text.splitlines()[max(mark.line - 1, 0) : mark.line + 1])
+        fixes = (fix for slip, fix in _SLIPS.items() if slip in near)
+        fix = next(fixes, "Check indents, brackets and quotes.")
         raise I2VError(f"{path}:{mark.line + 1}: not valid YAML: {error.problem}. {fix}") from error
     except YAMLError as error:
         raise I2VError(f"{path}: not a YAML file: {first_line(error)}.") from error
