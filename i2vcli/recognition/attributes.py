@@ -8,6 +8,7 @@ from i2vcli.facts.views import Views
 from i2vcli.vectors import softmax
 
 SURE = 0.75  # A value needs this share of the softmax.
+OTHERWISE_LEAD = 1.0  # In logits. Most people wear and carry none of the listed things.
 
 
 def attribute_captions(lexicon: Lexicon, label: str) -> Iterator[tuple[Attribute, list[str]]]:
@@ -22,10 +23,9 @@ def attribute_captions(lexicon: Lexicon, label: str) -> Iterator[tuple[Attribute
 def attributes_of(lexicon: Lexicon, views: Views, label: str, vectors: Array) -> dict[str, str]:
     found = {}
     for attribute, captions in attribute_captions(lexicon, label):
-        shares, values = (
-            softmax(views.logits(vectors.mean(axis=0), captions)),
-            list(attribute.phrases),
-        )
+        logits, values = views.logits(vectors.mean(axis=0), captions), list(attribute.phrases)
+        logits[len(values) :] += OTHERWISE_LEAD
+        shares = softmax(logits)
         if (best := int(shares.argmax())) < len(values) and shares[best] >= SURE:
             found[attribute.name] = values[best].removeprefix("a ").removeprefix("an ")
     return found
