@@ -87,7 +87,7 @@ rules:
     name: jump up
     as fact: false
     subject: creature
-    sequence: [{all: [{measure: lift, over: 0.22, soft: 0.03}, in full view, clear], for: 0.1s}]
+    sequence: [{all: [{measure: lift, over: 0.3, soft: 0.03}, in full view, clear], for: 0.1s}]
     max_gap: 1s
     weight: 0.8
     hides: [walk, stand, turn]
@@ -111,7 +111,7 @@ rules:
     as fact: false
     subject: &motors [car, truck, bus, machine, golf cart]
     while: [{all: [clear, {measure: sure speed, over: 0.45, soft: 0.06}, {measure: straightness, over: 0.7, soft: 0.06}], smooth: 0.6s}]
-    for: 1s
+    for: 1.5s
     max_gap: 1s
     weight: *likely
     examples:

@@ -20,7 +20,7 @@ def clip(repository):
     return repository / "examples" / "campus.mp4"
 
 
-@pytest.mark.parametrize("preset", ["accurate", "balanced"])
+@pytest.mark.parametrize("preset", [pytest.param("accurate", marks=pytest.mark.slow), "balanced"])
 def test_the_example_clip_shows_nine_people_who_pass_and_walk_together(clip, preset):
     graph = i2vcli.infer(clip, preset=preset, device="cpu")
     labels = {track.id: track.label for track in graph.objects}

@@ -127,6 +127,7 @@ def test_new_classes_do_not_drown_out_those_that_the_start_knows(trained, inputs
     assert found.classes[0] == 0 and found.scores[0] > 0.5
 
 
+@pytest.mark.slow
 def test_a_killed_run_resumes_to_the_same_weights(small, trained, monkeypatch):
     monkeypatch.setattr(loop, "CHECKPOINT_S", 0)
     monkeypatch.setattr(loop, "LOG_STEPS", 2)
