@@ -41,7 +41,8 @@ def with_zones(recording: Recording, rules: Sequence[str | Path]) -> SceneGraph:
         graph.zones, graph.video.ground = base.zones, base.ground or graph.video.ground
     if not graph.zones:
         raise I2VError(
-            f"{(rules or recording.files)[0]}: has no zones. Draw some with `i2v view`, and give --rules."
+            f"{(rules or recording.files)[0]}: has no zones. "
+            "Draw some with `i2v view`, and give --rules."
         )
     return graph
 

@@ -29,7 +29,7 @@ from i2vcli.video.frame import Frame
 
 Event = dict[str, Parsed]
 GRAPH_S, SAVE_EVERY_S = 600.0, 40.0
-UPDATE_EVERY_S = 0.45
+UPDATE_EVERY_S, UPDATE_BEHIND_S = 0.45, 4.0
 LEAST_WINDOW_S = 20.0  # Rules see this much of the past, or twice what the longest of them needs.
 PAUSE_S = 2.0
 
@@ -56,6 +56,7 @@ class Watcher:
         self.pipeline.load_models()
         self.began, self._started = (began or datetime.now()).astimezone(), time.monotonic()
         self.dropped = 0  # Frames since the graph began, for whoever drops them to count.
+        self.is_behind = False  # Set it while frames wait, and the rules run less often.
         self._window_s = max(LEAST_WINDOW_S, 2 * self.pipeline.rules.longest_s)
         self._events = EventLog(self._window_s)
         self._ids = Identities(self.store.next_id if self.store else 1)
@@ -94,7 +95,8 @@ class Watcher:
         self._waiting.add(frame)
         keyframes = self._planner.add(self._shrinker.shrink(frame))
         self._track(keyframes)
-        if keyframes and frame.seconds - self._updated_s >= UPDATE_EVERY_S:
+        every_s = UPDATE_BEHIND_S if self.is_behind else UPDATE_EVERY_S
+        if keyframes and frame.seconds - self._updated_s >= every_s:
             events += self._update()
         if keyframes and frame.seconds - self._saved_s >= SAVE_EVERY_S:
             self._save(self._current(0))
