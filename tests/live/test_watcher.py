@@ -54,6 +54,18 @@ def test_each_relation_starts_and_ends_once_and_a_crossing_is_told_at_once(pipel
     )
 
 
+def test_a_watcher_that_is_behind_tells_the_same_crossing_in_fewer_updates(pipeline, clip):
+    times = []
+    for is_behind in (False, True):
+        watcher = i2vcli.Watcher(pipeline, began=BEGAN)
+        watcher.is_behind = is_behind
+        told = watched(watcher, clip) + [(12, one) for one in watcher.close()]
+        gate = [one["event"] for _, one in told if one["relation"].get("zone") == "gate"]
+        assert gate == ["start", "end"]
+        times.append({at_s for at_s, _ in told})
+    assert len(times[1]) <= 4 < len(times[0])
+
+
 def test_graphs_share_ids_and_are_counted_and_viewed_as_one(pipeline, clip):
     watcher = i2vcli.Watcher(pipeline, "out", graph_s=5, began=BEGAN)
     watched(watcher, clip)
