@@ -68,5 +68,5 @@ def test_a_cluster_makes_the_same_graphs_though_a_worker_is_killed(write):
     subprocess.run(isolated, env=environment, check=True)
     assert not fuse.exists()
     subprocess.run([*command, "-o", "here"], env=environment, check=True)
-    many, here = ({f.name: f.read_text() for f in Path(n).iterdir()} for n in ("many", "here"))
-    assert many == here and len(many) == 4
+    many, here = ({f.name: f.read_bytes() for f in Path(n).iterdir()} for n in ("many", "here"))
+    assert many == here and len(many) == 2 * 4  # Each graph has its embeddings.
