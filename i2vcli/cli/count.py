@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from i2vcli.cli.options import CsvFlag, Force, JsonFlag, option
+from i2vcli.cli.options import CsvFlag, Force, JsonFlag, check_one_format, option
 from i2vcli.cli.output import say, show_json, show_table
-from i2vcli.errors import UsageError
 
 if TYPE_CHECKING:
     from i2vcli.browse.count import Count
@@ -35,8 +34,7 @@ def count(
     from i2vcli.graph.rows import csv_text
     from i2vcli.ownership import Origin, OutputGuard
 
-    if as_json and as_csv:
-        raise UsageError("give --json or --csv, not both.")
+    check_one_format(as_json, as_csv)
     guard, pictures = OutputGuard([*graphs, *(rules or ())], force=force), {}
     for kind, file in (("chart", chart), ("heat map", heat_map)):
         if file:

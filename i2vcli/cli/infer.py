@@ -80,7 +80,6 @@ def infer(
 ) -> None:
     """Make the scene graph of each video."""
     given = flags(locals())
-    given["pixels"] = False if given.pop("no_pixels") else None
     from i2vcli.pipeline.batch import infer_files
     from i2vcli.pipeline.run import Pipeline
 

@@ -5,6 +5,8 @@ from typing import Annotated, Any
 
 from typer import Option
 
+from i2vcli.errors import UsageError
+
 
 def option(metavar: str, help: str) -> object:
     return Option(metavar=metavar, help=help)
@@ -60,4 +62,12 @@ Steps = Annotated[int | None, Option(metavar="N", help="Training steps.")]
 
 def flags(given: dict[str, Any]) -> dict[str, Any]:
     """A command's arguments, with None for each that was left out, so that a config can set it."""
-    return {key: None if value is False or value == [] else value for key, value in given.items()}
+    own = {key: None if value is False or value == [] else value for key, value in given.items()}
+    if "no_pixels" in own:
+        own["pixels"] = False if own.pop("no_pixels") else None
+    return own
+
+
+def check_one_format(as_json: bool, as_csv: bool) -> None:
+    if as_json and as_csv:
+        raise UsageError("give --json or --csv, not both.")

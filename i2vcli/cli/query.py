@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from i2vcli.cli.options import CsvFlag, End, Force, JsonFlag, Sound, Start, option
+from i2vcli.cli.options import CsvFlag, End, Force, JsonFlag, Sound, Start, check_one_format, option
 from i2vcli.cli.output import counted, say, show_json, show_table
 from i2vcli.errors import UsageError
 
@@ -42,8 +42,7 @@ def query(
     from i2vcli.browse.query import query as find
     from i2vcli.graph.rows import Row, csv_text
 
-    if as_json and as_csv:
-        raise UsageError("give --json or --csv, not both.")
+    check_one_format(as_json, as_csv)
     if pattern.lower().endswith(".json"):
         raise UsageError('the pattern comes last, in quotes: i2v query GRAPH "person * bicycle"')
     durations = {"min_duration": min_duration, "max_duration": max_duration}

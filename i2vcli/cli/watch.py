@@ -47,7 +47,6 @@ def watch(
 ) -> None:
     """Watch cameras: print events as they happen, and store graphs."""
     given = flags(locals())
-    given["pixels"] = False if given.pop("no_pixels") else None
     from i2vcli.durations import parse_seconds
     from i2vcli.live.watch import watch as run
     from i2vcli.pipeline.run import Pipeline
