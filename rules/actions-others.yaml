@@ -15,6 +15,8 @@ actions:
     eat: [eating, eating from a bowl, chewing food]
     drink: drinking water
     yawn: yawning
+    scratch: scratching itself
+    sit in (box): sitting in a box
     play: [playing, playing with a toy, rolling on its back]
     play with (each other): two animals playing together
     fight with (each other): two animals fighting
@@ -28,6 +30,7 @@ actions:
     dig: digging a hole
     chase (animal): chasing another animal
     play with (ball): playing with a ball
+    play with (person): playing with a person
     ride (skateboard): riding a skateboard
     play (piano): playing a piano
     lick (person): licking a person's face with its tongue
@@ -111,9 +114,12 @@ actions:
     show machine: a machine in a factory
     show construction site: a construction site
     show stadium: a stadium
-    show cartoon: a cartoon
-    show video game: a screenshot of a video game
+    show cartoon: [a cartoon, cartoon characters in an animated film]
+    show video game: [a screenshot of a video game, gameplay of a shooter game, a world made of blocks in a video game]
     show computer screen: a screenshot of a computer program
     show text: [a slide with text, a logo]
     show map: a map
+    show chart: [a chart, a diagram]
+    show inside of car: the dashboard of a car
+    show space: a planet seen from space
     show test pattern: a television test pattern

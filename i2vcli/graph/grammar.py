@@ -8,11 +8,15 @@ _PREPOSITIONS = (
     "far in inside left near next on outside over right under with within"
 )
 _IRREGULAR = {"be": "is", "have": "has"}
+_COMPOUNDS = ("arm wrestle",)
 _WORN = {"top", "bottom", "headwear", "wears"}
 
 
 def third_person(predicate: str) -> str:
     """`carries` for `carry`, and `is next to` for `next to`."""
+    if predicate.startswith(_COMPOUNDS):
+        first, _, rest = predicate.partition(" ")
+        return f"{first} {third_person(rest)}"
     verb, space, rest = predicate.partition(" ")
     is_participle = re.fullmatch(r".*[aeiouy].*(ing|[^e]ed)", verb) or rest == "by"
     if verb in _PREPOSITIONS.split() or is_participle:

@@ -26,7 +26,7 @@ class Embedder(Plugin):
 
 
 class ImageTextEmbedder(Embedder):
-    """Puts pictures and phrases in one space, as unit vectors."""
+    """Puts pictures and phrases in one space, as vectors whose length is about 1."""
 
     scale: float  # Turns a cosine into a logit.
 

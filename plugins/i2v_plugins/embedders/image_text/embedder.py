@@ -11,7 +11,7 @@ import numpy as np
 from safetensors.numpy import load_file
 
 from i2v_plugins.embedders.image_text.card import CARD, TowerCard
-from i2v_plugins.embedders.image_text.phrases import read_phrases, write_phrases
+from i2v_plugins.embedders.image_text.phrases import SUBJECTS, read_phrases, wordings, write_phrases
 from i2v_plugins.hub import PINNED, SIGLIP, model_folder, shipped_model
 from i2v_plugins.onnx_session import Session, prepared_file
 from i2vcli.backends import (
@@ -97,8 +97,10 @@ class HuggingFaceEmbedder(ImageTextEmbedder):
         self._tokenizer.enable_padding(pad_id=card.padding, length=card.tokens)
         with progress("Reading new phrases", len(phrases)) as done:
             for phrase in phrases:
-                ids = np.array([self._tokenizer.encode(phrase.lower()).ids], np.int64)
-                vectors[phrase] = unit(session.run(ids)[0][0]).astype(np.float16)
+                encodings = self._tokenizer.encode_batch(wordings(phrase.lower()))
+                each = [session.run(np.array([one.ids], np.int64))[0][0] for one in encodings]
+                # The mean is left short, so that its logit is the mean of the wordings' logits.
+                vectors[phrase] = unit(np.array(each)).mean(axis=0).astype(np.float16)
                 done(len(vectors))
         return vectors
 
@@ -120,7 +122,7 @@ class HuggingFaceEmbedder(ImageTextEmbedder):
 
     @property
     def _phrase_cache(self) -> Path:
-        return cache_folder() / "phrases" / cache_key(self._source)
+        return cache_folder() / "phrases" / cache_key(self._source, SUBJECTS)
 
     @cached_property
     def _phrases(self) -> dict[str, Array]:

@@ -11,6 +11,14 @@ from safetensors.numpy import load, save
 
 from i2vcli.backends import Array, write_bytes
 
+# Captions on the web seldom say "a person". A mean over these fits anyone, and fits better.
+SUBJECTS = ("a person ", "a man ", "a woman ", "")
+
+
+def wordings(phrase: str) -> list[str]:
+    rest = phrase.removeprefix(SUBJECTS[0])
+    return [phrase] if rest == phrase else [subject + rest for subject in SUBJECTS]
+
 
 def read_phrases(file: Path) -> dict[str, Array]:
     """None at all, if the file is missing or damaged."""
