@@ -18,7 +18,7 @@ from i2vcli.recognition.scenes import scene_track
 
 JUDGED = YAML(typ="safe").load(HERE / "actions-judged.yaml")
 TUNING_S = 16  # Of the long sequences. Their scoring frames come later.
-CHOICES = {"own_mean": [0, 0.3, 0.6], "context": [0, 0.2, 0.4], "smoothing_s": [0.5, 1, 2]}
+CHOICES = {"context": [0, 1.5, 3, 5], "smoothing_s": [0.5, 1, 1.5]}
 LEAST_GAIN = 1.0  # Longer pooling blurs when an action starts, so it must pay.
 RAW = (1.0, 0.0)
 

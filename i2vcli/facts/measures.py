@@ -33,6 +33,13 @@ def _duration(objects: Objects) -> Array:
     return np.where(objects.video.frames == 1, FOREVER, lengths_s)[objects.row]
 
 
+def _sure_speed(objects: Objects) -> Array:
+    """What a camera follows stays put in the picture, so its motion is no error of the camera's."""
+    slide = np.hypot(*(objects.rate(axis, 2 * MOTION_REACH_S) for axis in (objects.x, objects.y)))
+    doubt = np.minimum(objects.sweep, 2 * slide / objects.size)
+    return np.abs(objects.velocity) - SWEEP_DOUBT * doubt
+
+
 def _stature(objects: Objects) -> Array:
     aspect = objects.height / objects.width
     return aspect / np.maximum.reduceat(objects.averaged(aspect, 0.5), objects.starts)[objects.row]
@@ -109,7 +116,7 @@ def _both(function: Callable[[Array, Array], Array]) -> Callable[[Pairs], Array]
 OBJECT_MEASURES: dict[str, Callable[[Objects], Array]] = {
     "speed": lambda o: np.abs(o.velocity),
     "km/h": _km_h,
-    "sure speed": lambda o: np.abs(o.velocity) - SWEEP_DOUBT * o.sweep,
+    "sure speed": _sure_speed,
     "sweep": lambda o: o.sweep,
     "duration": _duration,
     "pace": lambda o: o.averaged(np.abs(o.velocity), 1.5),

@@ -76,6 +76,22 @@ class Objects(Timelines):
         depth = drop + slanted * ((DEPTH_PER_DROP - 1) * drop + DEPTH_PER_GROWTH * growth)
         self.velocity = across + 1j * depth
 
+    def company(self, position: int) -> tuple[Array, Array]:
+        """The other rows that are in view at this position's time, and their positions then."""
+        row = self.row[position]
+        step = position - self.starts[row] + self.steps[row, 0]
+        rows = np.flatnonzero((self.steps[:, 0] <= step) & (step < self.steps[:, 1]))
+        rows = rows[rows != row]
+        return rows, self.starts[rows] + step - self.steps[rows, 0]
+
+    def prominence(self, position: int) -> float:
+        """Its size, as a share of the largest of its kind that is in view."""
+        kind, size = self.kinds[self.row[position]], self.size[position]
+        others = zip(*self.company(position), strict=True)
+        return float(
+            size / max([size, *(self.size[at] for r, at in others if self.kinds[r] == kind)])
+        )
+
     def time_to_edge(self, *, ahead: bool) -> Array:
         """Seconds since its track began, or until it ends. FOREVER if that is where a shot does."""
         video, times = self.video, self.clock.times

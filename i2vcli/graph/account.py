@@ -13,7 +13,7 @@ from i2vcli.graph.rows import Row
 # True of most clips, so each counts for less than an action does.
 COMMONPLACE = {"stand": 0.2, "next to": 0.3, "stop": 0.4, "turn": 0.4, "move away": 0.4}
 COMMONPLACE |= {"walk": 0.5, "sit": 0.5, "approach": 0.5, "pass": 0.6, "hold": 0.7}
-COMMONPLACE |= {"stand with": 0.5, "move with": 0.8}
+COMMONPLACE |= {"stand with": 0.5, "move with": 0.8, "follow": 0.8, "drive": 0.8}
 LASTING_S = 3.0  # A longer event is no more important for it.
 
 

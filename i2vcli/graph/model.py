@@ -235,9 +235,14 @@ class Relation(_Part):
     score: Score
     because: Because | None = None
 
+    @property
+    def parties(self) -> frozenset[int]:
+        """The ids of its subject, and of its object if it has one."""
+        return frozenset(id for id in (self.subject, self.object) if id is not None)
+
     def words(self, tracks: dict[int, Track]) -> tuple[str, str, str]:
         """Who, does what, and to whom or where: ("person 1", "pass", "car 2")."""
-        labels = {id: tracks[id].label for id in (self.subject, self.object) if id is not None}
+        labels = {id: tracks[id].label for id in self.parties}
         return Row.of("", self, labels).words()
 
 
@@ -273,7 +278,7 @@ class SceneGraph(_Part):
             if track.frames[1] > self.video.frames:
                 raise ValueError(f"object {track.id} outlasts the {self.video.frames} frames")
         for index, relation in enumerate(self.events):
-            if {relation.subject, relation.object} - {None} - ids:
+            if relation.parties - ids:
                 raise ValueError(f"relation {index} names an object that is not listed")
             if relation.frames[0] >= relation.frames[1]:
                 raise ValueError(f"relation {index} must end after it starts")

@@ -29,7 +29,7 @@ Change = tuple[str, LiveRelation]  # "start" or "end".
 
 def _key(relation: Relation, merged: Mapping[int, int]) -> object:
     """A pair that passes may be said either way round from one graph to the next."""
-    ids = (merged.get(id, id) for id in (relation.subject, relation.object) if id is not None)
+    ids = (merged.get(id, id) for id in relation.parties)
     return frozenset(ids), relation.predicate, relation.zone, relation.direction
 
 
@@ -46,7 +46,7 @@ class EventLog:
             by_key.setdefault(_key(old.relation, merged), []).append(old)
         for new in graph.relations:
             start_s, end_s = (offset_s + seconds for seconds in new.seconds)
-            own = {id: tracks[id] for id in (new.subject, new.object) if id is not None}
+            own = {id: tracks[id] for id in new.parties}
             same = [
                 old
                 for old in by_key.get(_key(new, merged), ())

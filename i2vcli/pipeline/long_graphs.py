@@ -20,7 +20,7 @@ def _carried_on(
 
     def key(one: Relation) -> object:
         return (
-            frozenset({one.subject, one.object}) if one.symmetric else (one.subject, one.object),
+            one.parties if one.symmetric else (one.subject, one.object),
             one.predicate,
             one.zone,
         )

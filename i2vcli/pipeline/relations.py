@@ -11,6 +11,7 @@ from i2vcli.backends import Matches, Reasoner
 from i2vcli.boxes import Array
 from i2vcli.graph.model import Because, Evidence, Relation
 from i2vcli.pipeline.hiding import REPEAT_SHARE, split_implied
+from i2vcli.pipeline.salience import split_salient
 from i2vcli.rcb.base import CompiledRule
 from i2vcli.rcb.matching import CONFIDENT, Matcher
 from i2vcli.video.crops import CropRequest
@@ -69,7 +70,9 @@ def find_relations(
     if all_relations:
         return sorted(relations, key=lambda relation: -relation.score), []
     shown, implied = split_implied(relations, entries, base)
-    return sorted(shown, key=in_time), sorted(implied, key=in_time)
+    rule_of = dict(zip(map(id, relations), entries, strict=True))
+    shown, aside = split_salient(shown, [rule_of[id(one)] for one in shown], solo.objects)
+    return sorted(shown, key=in_time), sorted(implied + aside, key=in_time)
 
 
 def _weighed(matches: Matches, reasoner: Reasoner) -> Matches:

@@ -158,7 +158,8 @@ class Pipeline:
             rename &= graph.made_with.detector == DEFAULT_DETECTOR
             describe_objects(graph, objects, base, views, rename=rename)
             graph.objects = self._wanted(graph.objects)
-            objects = Objects(graph)
+            if not len(objects := Objects(graph)):
+                return
         solo = Matcher.of(base, objects, crops, views)
         graph.relations, graph.implied = find_relations(
             solo, self.reasoners, settings.all_relations

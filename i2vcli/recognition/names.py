@@ -22,6 +22,7 @@ MISTAKEN_FOR = {
 }
 # A new name needs this share of the softmax, and the detector's label less than the second.
 SURE, RULED_OUT = 0.6, 0.02
+LIKELY_ANIMAL = 0.4  # An animal needs some name, and the detector's is ruled out.
 # Only the caption: i2v never says which of these it is.
 PEOPLE = ["a person", "a man", "a woman", "a child", "people", "a pedestrian", "a person's hands"]
 
@@ -46,8 +47,11 @@ class Namer:
     def of_kind(self, names: Collection[str]) -> Array:
         return np.array([not self.base.kinds(noun).isdisjoint(names) for noun in self.nouns])
 
-    def better_label(self, label: str, vectors: Array, beside: Collection[str]) -> str | None:
-        """`beside` are the labels of the other tracks in its views, which are not it."""
+    def label_for(self, label: str, vectors: Array, beside: Collection[str]) -> str | None:
+        """This label or a better one. None if it is ruled out, and no other is sure.
+
+        `beside` are the labels of the other tracks in its views, which are not it.
+        """
         kinds = self.base.kinds(label)
         choices = next((names for kind, names in MISTAKEN_FOR.items() if kind in kinds), [])
         own = self.nouns == own_label(label)
@@ -55,9 +59,13 @@ class Namer:
         shares = self.shares(vectors, own | (self.of_kind(choices) & ~others))
         noun = str(self.nouns[shares.argmax()])
         is_narrower = own_label(label) in self.base.kinds(noun)  # A van is still a truck.
-        is_sure = shares.max() >= SURE and (is_narrower or shares[own].sum() < RULED_OUT)
+        is_wrong = own.any() and shares[own].sum() < RULED_OUT
+        is_animal = "animal" in kinds and "animal" in self.base.kinds(noun)
+        is_sure = shares.max() >= (LIKELY_ANIMAL if is_wrong and is_animal else SURE)
         is_likely = noun != "person" or "animal" in kinds  # A thing's view often shows its user.
-        return noun if is_sure and is_likely and not own[shares.argmax()] else None
+        if is_sure and is_likely and (is_narrower or is_wrong) and not own[shares.argmax()]:
+            return noun
+        return None if is_wrong and is_likely and "person" not in kinds else label
 
     def kind(self, vectors: Array) -> str:
         """The broad group that it looks most like."""

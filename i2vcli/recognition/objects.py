@@ -23,6 +23,7 @@ VEHICLE, THING, PAIR, WHOLE_SCENE = 0.6, 0.35, 1.2, 0.3
 BEST_PHRASES = 10  # A view's usual fit is the mean of so many.
 MOST_VIEWS_USED = 32  # For an object's name and attributes.
 MIN_ATTRIBUTE_PIXELS = 30
+SURE_TRACK, GLIMPSE_S = 0.975, 1.0
 INTRUDER = 0.35  # Another of its label, of this share of its size, spoils a view for attributes.
 
 
@@ -51,8 +52,11 @@ def _views_by_id(objects: Objects, views: Views) -> dict[int, list[int]]:
 def describe_objects(
     graph: SceneGraph, objects: Objects, base: RuleBase, views: Views, *, rename: bool
 ) -> None:
-    """Gives each track its attributes, a kind if it lacks one, and with `rename` a better label."""
-    namer, by_id = Namer(base, views), _views_by_id(objects, views)
+    """Gives each track its attributes, and a kind if it lacks one.
+
+    With `rename` it may get a better label, or go, if the detector too was in doubt about it.
+    """
+    namer, by_id, false_ids = Namer(base, views), _views_by_id(objects, views), set[int]()
     for track in graph.objects:
         if track.label == SCENE or not (own := by_id.get(track.id)):
             continue
@@ -67,11 +71,15 @@ def describe_objects(
             alone.append(track.label not in labels and size >= MIN_ATTRIBUTE_PIXELS**2)
         if base.lexicon.is_unknown(track.label):
             track.kind = namer.kind(vectors)
-        elif rename and (label := namer.better_label(track.label, vectors, beside)):
-            track.label, track.detected_as = label, track.label
+        elif rename and (label := namer.label_for(track.label, vectors, beside)) != track.label:
+            if label:
+                track.label, track.detected_as = label, track.label
+            elif track.score < SURE_TRACK or track.visible.sum() < GLIMPSE_S * graph.video.fps:
+                false_ids.add(track.id)
         if any(alone):
             found = attributes_of(base.lexicon, views, track.label, vectors[np.array(alone)])
             track.attributes = found | track.attributes
+    graph.objects = [track for track in graph.objects if track.id not in false_ids]
 
 
 def stored_embeddings(objects: Objects, views: Views, base: RuleBase) -> Embeddings:

@@ -17,15 +17,6 @@ SAID_WITHIN_S = 5.0  # What a tracked object does this near in time is not said 
 PROMINENT = 0.3  # Of the picture's size. Such a person's view shows all that the picture does.
 
 
-def _company(objects: Objects, position: int) -> tuple[Array, Array]:
-    """The other rows that are in view at this position's time, and their positions then."""
-    row = objects.row[position]
-    step = position - objects.starts[row] + objects.steps[row, 0]
-    rows = np.flatnonzero((objects.steps[:, 0] <= step) & (step < objects.steps[:, 1]))
-    rows = rows[rows != row]
-    return rows, objects.starts[rows] + step - objects.steps[rows, 0]
-
-
 def choose_partners(performance: Performance, objects: Objects, lexicon: Lexicon) -> None:
     """One at a time: whichever of the right kind stays nearest while the action lasts."""
     action, seen = performance.action, performance.seen
@@ -35,7 +26,7 @@ def choose_partners(performance: Performance, objects: Objects, lexicon: Lexicon
     votes, present = Counter[int](), {}
     for view in np.flatnonzero(performance.chances > FAINT):
         own = seen.positions[view]
-        rows, others = _company(objects, own)
+        rows, others = objects.company(own)
         fits = np.array([lexicon.is_a(objects.kinds[row], thing) for row in rows], bool)
         sizes = np.stack([np.full(len(rows), objects.size[own]), objects.size[others]])
         apart = gaps(objects.boxes[own], objects.boxes[others]) / sizes.mean(axis=0)
@@ -92,7 +83,7 @@ def silence_scene(
     ]
     reach = objects.clock.steps(SAID_WITHIN_S)
     for view, position in enumerate(scene.seen.positions):
-        rows, positions = _company(objects, position)
+        rows, positions = objects.company(position)
         acts = np.array([lexicon.acts(objects.kinds[row]) for row in rows], bool)
         has_person = any(lexicon.is_a(objects.kinds[row], "person") for row in rows)
         is_distant = has_person and (objects.size[positions[acts]] < PROMINENT * picture).all()

@@ -15,26 +15,27 @@ from i2vcli.backends import (
     Lexicon,
     Objects,
     Options,
-    RowViews,
     Views,
+    areas,
     logit,
     sigmoid,
     softmax,
 )
 
 LEAST_REST = 0.02
+FOREGROUND = (0.3, 0.6)  # Of prominence. The shot is not about those who are far behind.
+SURROUNDINGS_S, WHETHER_CONTEXT = 4.0, 0.2
 
 
 class Tuning(Options):
     """The defaults come from `benchmarks/fit_actions.py`."""
 
     smoothing_s: float = 1.0  # More calms a flickering action, and blurs where it starts.
-    own_mean: float = 0.3  # The share of the object's whole time in view.
-    context: float = 0.2  # The share of the whole picture, which tells badminton from squash.
+    context: float = 3.0  # The shot counts as so many own views. It tells badminton from squash.
     change: float = 0.7  # The share of its gain that counts toward a family of brief actions.
     sharpness: float = 2.0  # How much more the gains count among its members.
     # From the logit of an action's share to that of its being right: a slope and an offset.
-    calibration: tuple[float, float] = (0.92, 0.35)
+    calibration: tuple[float, float] = (0.86, 0.46)
 
 
 @dataclass
@@ -85,36 +86,45 @@ def _by_change(logits: Array, family: Array, named: Array, idle: Array, tuning: 
     return total * softmax(np.where(named, tuning.sharpness * gains[:, family], -1e4))
 
 
-def _context(objects: Objects, seen: RowViews, scenes: list[RowViews]) -> Array:
-    """For each of its views, the nearest in time of the whole picture, in the same shot."""
-    first_step, start = objects.steps[seen.row, 0], objects.starts[seen.row]
-    for scene in scenes:
-        if (
-            objects.frames[scene.row, 0]
-            <= objects.frames[seen.row, 0]
-            < objects.frames[scene.row, 1]
-        ):
-            steps = scene.positions - objects.starts[scene.row] + objects.steps[scene.row, 0]
-            nearest = np.interp(seen.positions - start + first_step, steps, np.arange(len(steps)))
-            return scene.views[nearest.round().astype(int)]
-    return seen.views
+def _surroundings(views: Views) -> Array:
+    """For each view, the mean of its shot's views at about that time. Wide ones count for more."""
+    table, video = np.array(views.regions, int).reshape(-1, 5), views.video
+    order = np.argsort(table[:, 0], kind="stable")
+    frames, widths = table[order, 0], areas(table[order, 1:])[:, None] ** 0.5
+    reach = SURROUNDINGS_S * video.fps
+    apart = frames + 100 * reach * np.searchsorted(video.cuts, frames, "right")
+    sums = smoothed(
+        np.hstack([views.vectors(order) * widths, widths], dtype=np.float32), apart, reach
+    )
+    return (sums[:, :-1] / sums[:, -1:])[np.argsort(order)]
+
+
+def _shares(alone: Array, around: Array, idle: Array, tuning: Tuning) -> Array:
+    """Its own views tell whether it acts, or a spectator would play too. The shot tells how."""
+    whether = softmax(alone + WHETHER_CONTEXT * (around - alone))[:, ~idle].sum(axis=1)
+    context = tuning.context / (tuning.context + len(alone))
+    return whether[:, None] * softmax(np.where(idle, -1e4, alone + context * (around - alone)))
 
 
 def recognise(
     objects: Objects, views: Views, lexicon: Lexicon, tuning: Tuning
 ) -> Iterator[Performance]:
+    if not (rows := list(views.of(objects))):
+        return
     repertoires = {label: _Repertoire.of(lexicon, label) for label in set(objects.kinds)}
-    rows = list(views.of(objects))
-    scenes = [seen for seen in rows if objects.kinds[seen.row] == SCENE]
-    slope, offset = tuning.calibration
+    surroundings, (slope, offset) = _surroundings(views), tuning.calibration
     for seen in rows:
         if not (repertoire := repertoires[objects.kinds[seen.row]]).actions:
             continue
         own, reach = views.vectors(seen.views), tuning.smoothing_s / objects.clock.step_s
-        vectors = (1 - tuning.own_mean) * smoothed(own, seen.positions, reach)
-        vectors += tuning.own_mean * smoothed(own, seen.positions, 6 * reach)
-        vectors += tuning.context * (views.vectors(_context(objects, seen, scenes)) - vectors)
-        shares = softmax(views.logits(vectors, repertoire.captions))
+        vectors = smoothed(own, seen.positions, reach)
+        alone, around = (
+            views.logits(seen_as, repertoire.captions)
+            for seen_as in (vectors, surroundings[seen.views])
+        )
+        in_front = np.interp(list(map(objects.prominence, seen.positions)), FOREGROUND, [0, 1])
+        around = alone + in_front[:, None] * (around - alone)
+        shares = _shares(alone, around, repertoire.idle, tuning)
         for family, named in repertoire.brief if objects.kinds[seen.row] != SCENE else ():
             logits = views.logits(own, repertoire.captions)
             shares[:, family] = _by_change(logits, family, named, repertoire.idle, tuning)
