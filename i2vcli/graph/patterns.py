@@ -140,7 +140,7 @@ class Query:
             )
 
         found: list[Found | Trait] = [*filter(matches, graph.events)]
-        related = {id for relation in found for id in relation.parties}
+        related = {id for relation in found for id in (relation.subject, relation.object)}
         said = {(relation.subject, relation.predicate.split(" ")[0]) for relation in found}
         bare = [part for part, *rest in self._readings if part != "*" and rest == ["*", "*"]]
         in_view = graph.video.seconds([track.frames for track in graph.objects]).round(3).tolist()

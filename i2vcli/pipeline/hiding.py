@@ -9,6 +9,13 @@ from i2vcli.rcb.base import CompiledRule, RuleBase
 # A relation repeats others that cover this share of its time.
 REPEAT_SHARE = 0.5
 GUESS = 0.45  # A less sure action hides nothing.
+SURE_ACTION = 0.7  # A less sure one leaves its family in view: surely cooks, and probably cuts.
+
+
+def families_of(entry: CompiledRule) -> set[str]:
+    """The plainer actions that its action is a kind of, if they have another verb."""
+    lineage = entry.action.lineage() if entry.action else []
+    return {one.name for one in lineage if one.verb.split()[0] != lineage[0].verb.split()[0]}
 
 
 def split_implied(
@@ -24,7 +31,8 @@ def split_implied(
             continue
         both = relation.parties
         alone = [frozenset([id]) for id in (both if relation.symmetric else [relation.subject])]
-        for predicate in set(map(base.predicate, entry.rule.hides)):
+        spared = families_of(entry) if relation.score < SURE_ACTION else set()
+        for predicate in set(map(base.predicate, entry.rule.hides)) - spared:
             for whom in {both, *alone}:
                 if (predicate, whom) != (relation.predicate, both):
                     hiders[whom, predicate, relation.zone].append(relation)

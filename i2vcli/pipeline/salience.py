@@ -11,10 +11,10 @@ from i2vcli.facts.objects import Objects
 from i2vcli.facts.timelines import means
 from i2vcli.graph.account import COMMONPLACE
 from i2vcli.graph.model import SCENE, Relation
+from i2vcli.pipeline.hiding import GUESS, SURE_ACTION, families_of
 from i2vcli.rcb.base import CompiledRule
 
-SURE_ACTION = 0.7
-GUESS, GUESS_REACH_S = 0.55, 10.0  # Below this score, a surer action so near in time outdoes one.
+UNSURE, UNSURE_REACH_S = 0.55, 10.0  # Below this score, a surer action so near in time outdoes one.
 # Where the background slides this fast, in sizes a second, boxes must be this sure.
 SHAKY, SURE_IF_SHAKY = 0.15, 0.6
 # The most of each that can hold at once and still single a pair out.
@@ -30,13 +30,12 @@ def split_salient(
 ) -> tuple[list[Relation], list[Relation]]:
     """Those to show, and those to set aside. A user's own rules are always shown."""
     of_rule = list(zip(relations, rules, strict=True))
-    actions = [one for one, entry in of_rule if entry.action]
+    actions = [(one, entry) for one, entry in of_rule if entry.action]
     by_boxes = [one for one, e in of_rule if e.shipped and not (e.action or e.zoned)]
     unsure = set(map(id, [*_outdone(actions, objects.video.fps), *_shaky(by_boxes, objects)]))
-    kept, events, by_boxes = (
-        [one for one in some if id(one) not in unsure] for some in (relations, actions, by_boxes)
-    )
-    plain = [one for one in by_boxes if one.predicate in COMMONPLACE]
+    kept = [one for one in relations if id(one) not in unsure]
+    events = [one for one, _ in actions if id(one) not in unsure]
+    plain = [one for one in by_boxes if id(one) not in unsure and one.predicate in COMMONPLACE]
     dull = (
         _mere_closeness(plain, kept),
         _far_behind(plain, objects),
@@ -46,14 +45,16 @@ def split_salient(
     return [one for one in kept if id(one) not in aside], [one for one in kept if id(one) in aside]
 
 
-def _outdone(actions: Sequence[Relation], fps: float) -> Iterator[Relation]:
-    """An unsure action is worth saying only while no surer one is known."""
-    starts, ends, scores = np.reshape([(*one.frames, one.score) for one in actions], (-1, 3)).T
-    for one in actions:
+def _outdone(actions: Sequence[tuple[Relation, CompiledRule]], fps: float) -> Iterator[Relation]:
+    """An unsure action is worth saying only while no surer one is known, but for its family."""
+    starts, ends, scores = np.reshape([(*one.frames, one.score) for one, _ in actions], (-1, 3)).T
+    predicates = np.array([one.predicate for one, _ in actions])
+    for one, entry in actions:
         if one.score < SURE_ACTION:
             shared = np.minimum(ends, one.frames[1]) - np.maximum(starts, one.frames[0])
-            reach = GUESS_REACH_S * fps * (one.score < GUESS)
-            if ((shared > -reach) & (scores > one.score)).any():
+            is_near = shared > -UNSURE_REACH_S * fps * (one.score < UNSURE)
+            is_family = np.isin(predicates, list(families_of(entry))) & (one.score >= GUESS)
+            if (is_near & (scores > one.score) & ~is_family).any():
                 yield one
 
 
@@ -76,7 +77,7 @@ def _count_at(relations: Sequence[Relation], frames: Array) -> Array:
 def _mere_closeness(plain: Sequence[Relation], every: Sequence[Relation]) -> Iterator[Relation]:
     """It says little in a crowd. `next to` is also the last thing to say of anyone."""
     close = [one for one in plain if one.predicate in MOST_AT_ONCE]
-    busy, doings = set[frozenset[int]](), defaultdict(list)
+    busy, doings = set[frozenset[int]](), defaultdict[int, list[Relation]](list)
     for one in (one for one in every if one.predicate not in MOST_AT_ONCE):
         busy.add(one.parties)
         doings[one.subject] += [one] if COMMONPLACE.get(one.predicate, 1) > 0.5 else []
