@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from i2vcli.boxes import Array
+from i2vcli.boxes import Array, areas
 from i2vcli.perception.regions import blocks_under
 
 # A block that changed this often, with no object found there, is a clock, a screen or a tree.
@@ -12,6 +12,7 @@ RESTLESS, MOST_RESTLESS, CALMING = 2.0, 4.0, 0.15
 # Change outside the known objects, against their own area. Below it, they only stir in place.
 CALM_SHARE = 0.1
 SUDDEN_SHARE = 0.12  # Of the picture. So much change outside them is something large and fast.
+SMALL_SIDE, SMALL_COUNT = 0.1, 3  # Of the picture.
 MAX_SAVED, MAX_OWED = 4.0, 1.0  # Pictures of the budget.
 
 
@@ -38,6 +39,10 @@ class Attention:
 
     def is_sudden(self, changed: Array) -> bool:
         return bool(self.unexplained(changed).mean() > SUDDEN_SHARE)
+
+    def sees_small_things(self) -> bool:
+        """Then a shrunk picture would lose some of them."""
+        return bool((areas(self.known) < SMALL_SIDE**2).sum() >= SMALL_COUNT)
 
     def spend(self, pixels: float) -> None:
         self.saved = min(max(self.saved - pixels, -MAX_OWED), MAX_SAVED)

@@ -116,7 +116,8 @@ class DetectorRunner:
             return
         for one in keyframes:
             if schedule.short:
-                found, spent = detector.detect_window(one.frame, WHOLE, schedule.short), 0.0
+                pixels = 1.0 if self.attention.sees_small_things() else schedule.short
+                found, spent = detector.detect_window(one.frame, WHOLE, pixels), 0.0
             else:
                 found, spent = detect_changes(
                     detector, one.frame, one.changed, self._latest, schedule

@@ -10,7 +10,8 @@ MAX_STRETCH = 2  # To keep to a budget, keyframes are first spaced out this much
 MAX_ENLARGEMENT = 1.56
 # When the whole picture changes, the camera is moving, and flow cannot bridge long gaps.
 WHOLE_PICTURE_RAISE = 2
-# A clip this short is detected whole at every gap, with so many pictures' pixels in all.
+# A clip this short is detected whole at every gap, with so many pictures' pixels in all, unless
+# it has many small objects.
 SHORT_S, SHORT_PICTURES = 10.5, 14
 
 

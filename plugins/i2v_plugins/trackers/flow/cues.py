@@ -14,6 +14,7 @@ from i2vcli.backends import EVEN_SCORE, Array, Size, centres, clipped, iou, move
 SLACK, SLACK_PER_S, UNKNOWN_SPEED = 0.2, 0.3, 1.0
 MAX_MISS = 25  # In slacks.
 SAME_PLACE_IOU = 0.6
+OTHER_SIZE = 2.5  # One that is so many times taller or shorter is not taken for it.
 # How alike two different objects look, until a video has shown that itself, and how sure that is.
 USUAL_SIMILARITY, USUAL_SPREAD, USUAL_PAIRS = 0.4, 0.12, 30
 MAX_LIKENESS = 4.0  # In spreads.
@@ -32,7 +33,7 @@ class Cues(NamedTuple):
     likeness: Array | float
     sure_likeness: Array | float  # Likeness counts for more, the more has been seen of both.
     other_class: Array | float
-    alone: Array | float  # No other of its class is about.
+    alone: Array | float  # No other of its class and size is about.
     same_place: Array | float  # Where it stood when it was hidden.
 
 
@@ -91,8 +92,7 @@ class Evidence:
         likeness += relit * (MAX_LIKENESS / 2 - likeness).clip(0)
         by_flow = adjacent * heads.flow_trust[new]
         labels = np.array([tracklet.label for tracklet in tracklets])
-        has_company = (labels[:, None] == labels) & (steps <= 0) & (steps.T <= 0)
-        is_alone = has_company @ (tails.scores > EVEN_SCORE).astype(int) <= 1
+        ends_alone, starts_alone = (_alone(own, tails, heads, labels) for own in (tails, heads))
         cues = Cues(
             bias=np.ones(len(old)),
             adjacent=by_flow,
@@ -104,7 +104,7 @@ class Evidence:
             likeness=likeness,
             sure_likeness=(likeness - MAX_LIKENESS / 2) * np.log1p(both_seen.clip(max=6)),
             other_class=labels[old] != labels[new],
-            alone=is_alone[old] & is_alone[new] & (labels[old] == labels[new]),
+            alone=ends_alone[old] & starts_alone[new] & (labels[old] == labels[new]),
             same_place=same_place,
         )
         return old, new, cues
@@ -119,6 +119,16 @@ class Evidence:
             back = np.array([tracklets[index].observations[0].before.boxes for index in new[own]])
             overlaps[own] = path_overlaps(onward, back, self.size)
         return overlaps
+
+
+def _alone(ends: Ends, tails: Ends, heads: Ends, labels: Array) -> Array:
+    """Whether at each of these ends, nothing else in view could be taken for it."""
+    at = ends.keyframes[:, None]
+    is_there = (heads.keyframes <= at) & (at <= tails.keyframes) & ~np.eye(len(at), dtype=bool)
+    height = sides(ends.boxes)[:, 1:]
+    least, most = np.sort([sides(own.boxes)[:, 1] for own in (tails, heads)], axis=0)
+    is_alike = (labels[:, None] == labels) & (most > height / OTHER_SIZE) & (least < height * OTHER_SIZE)
+    return ~(is_there & is_alike & (tails.scores > EVEN_SCORE)).any(axis=1)
 
 
 def _miss(tails: Ends, heads: Ends, old: Array, new: Array) -> Array:

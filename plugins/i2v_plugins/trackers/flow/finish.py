@@ -91,9 +91,20 @@ def _steadied(observations: list[Observation], size: Size) -> Array:
     logs, centred_s = np.log(sides(boxes))[near], elapsed_s - mean(elapsed_s)
     growth = mean(centred_s * logs) / (mean(centred_s**2) + 0.02)
     steady = np.where(is_cut, sides(boxes), np.exp(mean(logs) - growth * mean(elapsed_s))[:, 0])
-    left = centres(boxes)[:, 0] - steady[:, 0] / 2
-    corners = np.c_[left, boxes[:, 1]]
-    return np.hstack([corners, corners + steady])
+    corners = np.c_[centres(boxes)[:, 0] - steady[:, 0] / 2, boxes[:, 1]]
+    return _widened(np.hstack([corners, corners + steady]), observations, is_cut.any(axis=1))
+
+
+def _widened(boxes: Array, observations: list[Observation], is_cut: Array) -> Array:
+    """Beside someone nearer, only a sliver is found. It goes on behind them, as wide as usual."""
+    found = np.array([one.box for one in observations])
+    visible, free_side = np.array([(one.visible, one.free_side) for one in observations]).T
+    aspect = np.average(np.log(np.divide(*sides(found).T)), weights=visible**4 * ~is_cut + 1e-9)
+    widths, heights = sides(boxes).T
+    hidden = (1 - visible) * ~is_cut
+    widths = widths + hidden * (np.exp(aspect) * heights - widths).clip(0)
+    middles = centres(boxes)[:, 0] - free_side * hidden * (widths - sides(found)[:, 0]).clip(0) / 2
+    return np.c_[middles - widths / 2, boxes[:, 1], middles + widths / 2, boxes[:, 3]]
 
 
 def _every_frame(

@@ -30,6 +30,7 @@ class Observation:
     box: Array
     score: float
     visible: float  # The share of it that no nearer box covers.
+    free_side: float  # -1 if its left side is clear of that box, and 1 if its right side is.
     repeated: bool
     before: Piece  # Where flow puts it, from the last keyframe to its own.
     after: Piece  # And from its own to the next.
@@ -127,15 +128,18 @@ def observed(segment: Segment, keyframe: int) -> list[Tracklet]:
         start = start + step.drift(start)
     velocities = (centres(boxes) - start / scale) / max(np.ptp(segment.times), 0.01)
     is_nearer = (boxes[:, 3] > boxes[:, 3, None]) & (found.classes == found.classes[:, None])
-    hidden = (covered(boxes[:, None], boxes) * is_nearer * found.scores).max(axis=1, initial=0)
+    covers = covered(boxes[:, None], boxes) * is_nearer * found.scores
+    across = centres(boxes)[:, 0]
     step_s = np.ptp(segment.times) / max(len(frames) - 1, 1)
     trust, light, tracklets = float(np.interp(step_s, FLOW_STEPS_S, [1, 0])), _light(frame), []
     trust *= not segment.opens_shot
     for index, original in enumerate(kept):
-        score, visible = float(found.scores[index]), max(1 - float(hidden[index]), LEAST_VISIBLE)
+        score, cover = float(found.scores[index]), covers[index].argmax()
+        visible = max(1 - float(covers[index, cover]), LEAST_VISIBLE)
+        free_side = float(np.sign(across[index] - across[cover]) * (visible < 1))
         path = paths[:, index].copy()
         flow = Piece(frames, path), Piece(frames[-1:], path[-1:])
-        about = (boxes[index], score, visible, bool(repeated[index]))
+        about = (boxes[index], score, visible, free_side, bool(repeated[index]))
         speed = (velocities[index] * trust, trust)
         observation = Observation(keyframe, frame.index, frame.seconds, *about, *flow, *speed)
         embedding = segment.embeddings[original] * np.float32(visible * score)
