@@ -58,10 +58,10 @@ rules:
     as fact: false
     subject: grazer
     while:
-      - all: [{measure: pace, over: 0.12, under: 0.3, soft: 0.02}, {measure: straightness, over: 0.68, soft: 0.03}, clear, {measure: sure speed, over: 0, soft: 0.02}]
+      - all: [{measure: pace, over: 0.12, under: 0.3, soft: 0.02}, {measure: straightness, over: 0.68, soft: 0.03}, clear, {measure: sure speed, over: -0.04, soft: 0.02}]
         smooth: 1s
     for: 2s
-    weight: 0.8
+    weight: *likely
     examples:
       - {subject: {label: cow, size: [2.4, 1.5], path: [[2, 6], [3.8, 6]]}}
       - {fires: false, subject: {label: cow, size: [2.4, 1.5], path: [[2, 6]]}}

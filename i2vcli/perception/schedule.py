@@ -27,8 +27,10 @@ class Schedule(Strict):
         """Nobody minds a second or two, so a short clip needs no budget."""
         if not (self.budget and 0 < length_s <= SHORT_S):
             return self
-        pixels = min(SHORT_PICTURES / (1 + length_s / self.gap_s), 1)
-        return self.model_copy(update={"budget": None, "short": pixels})
+        is_very_short = 1 + 2 * length_s / self.gap_s <= SHORT_PICTURES
+        gap_s = self.gap_s / (1 + is_very_short)
+        pixels = min(SHORT_PICTURES / (1 + length_s / gap_s), 1)
+        return self.model_copy(update={"budget": None, "short": pixels, "gap_s": gap_s})
 
     def pixels(self, share: float) -> float:
         """For a region that covers this share of the picture."""

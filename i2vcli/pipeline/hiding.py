@@ -23,7 +23,8 @@ def split_implied(
 ) -> tuple[list[Relation], list[Relation]]:
     """Those to show, and the others.
 
-    A pair's relation and an action of one of them can hide each other.
+    A pair's relation and an action of one of them can hide each other. If both would, the pair's
+    is shown.
     """
     hiders: dict[object, list[Relation]] = defaultdict(list)
     for relation, entry in zip(relations, rules, strict=True):
@@ -37,7 +38,7 @@ def split_implied(
                 if (predicate, whom) != (relation.predicate, both):
                     hiders[whom, predicate, relation.zone].append(relation)
     shown, implied = list[Relation](), list[Relation]()
-    for relation in relations:
+    for relation, entry in zip(relations, rules, strict=True):
         (start, end), covered = relation.frames, 0
         reached = start
         about = [relation.parties]
@@ -46,7 +47,7 @@ def split_implied(
             rival
             for whom in about
             for rival in hiders.get((whom, relation.predicate, relation.zone), ())
-            if whom == about[0] or rival.object is None
+            if whom == about[0] or (rival.object is None and rival.predicate not in entry.rule.hides)
         ]
         for first, last in sorted(rival.frames for rival in rivals):
             covered += max(min(last, end) - max(first, reached), 0)

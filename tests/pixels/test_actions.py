@@ -135,3 +135,20 @@ def test_a_brief_action_has_its_moment_and_a_fact_can_rule_it_out(write, veto, c
     found = i2vcli.infer(**given(blocks, ["person"] * 2, 110), rules=rules).find("* jab *")
     spans = [one.seconds for one in found if one.object]
     assert spans == [pytest.approx((1.6, 2.8), abs=0.4)] * count
+
+
+def test_an_action_with_its_familys_verb_is_still_said_of_the_pair(write):
+    rules = write("r.yaml", "actions: {person: {polish: {polish (vase): rubbing something red!}}}")
+    scene = given(lambda n: [(RED, 60, 90), (GREEN, 92, 110)], ["person", "vase"])
+    assert of_verb(i2vcli.infer(**scene, rules=rules), "polish") == [(1, "polish", 2)]
+
+
+def test_what_happens_behind_the_main_event_is_set_aside_but_kept(write):
+    def scene(n):
+        return [(RED, 40, 90), (BLUE, 200 + n, 90)]
+
+    shot = given(scene, ["person"] * 2)
+    shot["tracks"].objects[1].boxes[:, :2] += [12, 24]  # It is further off.
+    assert (2, "walk", None) in said(i2vcli.infer(**shot))
+    graph = i2vcli.infer(**shot, rules=write("r.yaml", "actions: {person: {blush: glowing red!}}"))
+    assert said(graph) == [(1, "blush", None)] and graph.find("person walk")

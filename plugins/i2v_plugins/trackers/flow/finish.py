@@ -30,6 +30,7 @@ MIN_SCORE_BY_DETECTIONS = (0.98, 0.93, 0.9)
 SPARSE_S, MIN_SPARSE_SCORE = 1.2, 0.96
 # What never moves must be found this many times in a row, on average. A false find comes and goes.
 MIN_STILL_RUN = 6
+BLIP, STILL_SPEED = 2, 0.3  # What stands still is found more often. In sizes a second.
 SMALL = 0.08  # Of the picture.
 # Across a longer gap the object counts as hidden, since a straight line would be a guess.
 MAX_FILLED_GAP_S = 3.1
@@ -71,8 +72,15 @@ def _is_scenery(observations: list[Observation], size: Size) -> bool:
         b.keyframe > a.keyframe + 1 and not b.repeated for a, b in pairwise(observations)
     )
     flickers = score <= MIN_SCORE_BY_DETECTIONS[0] and 2 < runs > len(boxes) / MIN_STILL_RUN
-    is_faint = score < MIN_SCORE_BY_DETECTIONS[1] and (sides(boxes) < SMALL * max(size)).all()
+    is_blip = len(boxes) <= BLIP and all(map(_stands, observations))
+    is_faint = is_blip or score < MIN_SCORE_BY_DETECTIONS[1]
+    is_faint &= (sides(boxes) < SMALL * max(size)).all()
     return bool((flickers and travel < 1) or (is_faint and travel < 0.5))
+
+
+def _stands(one: Observation) -> bool:
+    speed = np.linalg.norm(one.velocity) / sides(one.box).prod() ** 0.5
+    return bool(one.flow_trust > 0.5 and speed < STILL_SPEED)
 
 
 def _steadied(observations: list[Observation], size: Size) -> Array:
