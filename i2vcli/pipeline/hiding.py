@@ -47,7 +47,8 @@ def split_implied(
             rival
             for whom in about
             for rival in hiders.get((whom, relation.predicate, relation.zone), ())
-            if whom == about[0] or (rival.object is None and rival.predicate not in entry.rule.hides)
+            if whom == about[0]
+            or (rival.object is None and rival.predicate not in entry.rule.hides)
         ]
         for first, last in sorted(rival.frames for rival in rivals):
             covered += max(min(last, end) - max(first, reached), 0)

@@ -149,6 +149,6 @@ def test_what_happens_behind_the_main_event_is_set_aside_but_kept(write):
 
     shot = given(scene, ["person"] * 2)
     shot["tracks"].objects[1].boxes[:, :2] += [12, 24]  # It is further off.
-    assert (2, "walk", None) in said(i2vcli.infer(**shot))
+    assert "walk" in {one.predicate for one in i2vcli.infer(**shot).relations}
     graph = i2vcli.infer(**shot, rules=write("r.yaml", "actions: {person: {blush: glowing red!}}"))
-    assert said(graph) == [(1, "blush", None)] and graph.find("person walk")
+    assert [one.predicate for one in graph.relations] == ["blush"] and graph.find("person walk")

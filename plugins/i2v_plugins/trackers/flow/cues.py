@@ -127,7 +127,9 @@ def _alone(ends: Ends, tails: Ends, heads: Ends, labels: Array) -> Array:
     is_there = (heads.keyframes <= at) & (at <= tails.keyframes) & ~np.eye(len(at), dtype=bool)
     height = sides(ends.boxes)[:, 1:]
     least, most = np.sort([sides(own.boxes)[:, 1] for own in (tails, heads)], axis=0)
-    is_alike = (labels[:, None] == labels) & (most > height / OTHER_SIZE) & (least < height * OTHER_SIZE)
+    is_alike = (
+        (labels[:, None] == labels) & (most > height / OTHER_SIZE) & (least < height * OTHER_SIZE)
+    )
     return ~(is_there & is_alike & (tails.scores > EVEN_SCORE)).any(axis=1)
 
 
