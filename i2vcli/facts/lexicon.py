@@ -53,7 +53,7 @@ def caption(phrase: str, subject: str) -> str:
     return f"{with_article(subject)} {phrase}" if has_no_subject else phrase
 
 
-@dataclass
+@dataclass(eq=False)
 class Lexicon:
     kinds: Callable[[str], Collection[str]]  # A label's own names, and its groups.
     actions: list[Action] = field(default_factory=list)

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -35,6 +36,9 @@ class Visit:
     entered: bool  # It was seen outside before, and did not just turn up within.
     left: bool
     direction: str | None  # If it left on another side than it came from: the way that it went.
+
+
+_VISITS: WeakKeyDictionary[Objects, dict[object, list[Visit]]] = WeakKeyDictionary()
 
 
 class Outline:
@@ -101,7 +105,14 @@ def feet(objects: Objects) -> Array:
     return x.clip(0.01, video.width - 0.01) + 1j * y.clip(0.01, video.height - 0.01)
 
 
-def find_visits(objects: Objects, polygon: Polygon) -> Iterator[Visit]:
+def find_visits(objects: Objects, polygon: Polygon) -> list[Visit]:
+    known, zone = _VISITS.setdefault(objects, {}), tuple(map(tuple, polygon))
+    if zone not in known:
+        known[zone] = list(_visits(objects, polygon))
+    return known[zone]
+
+
+def _visits(objects: Objects, polygon: Polygon) -> Iterator[Visit]:
     outline, points = Outline(polygon, objects.video.width, objects.video.height), feet(objects)
     is_area = len(set(polygon)) > 2
     depth, margin = outline.depth(points), MARGIN * objects.size

@@ -22,6 +22,8 @@ def sentence(relation: Relation, labels: Mapping[int, str]) -> str:
     who, predicate, whom = Row.of("", relation, labels).words()
     if labels[relation.subject] == SCENE:  # It has no track: hands at work, or a landscape.
         who = "the scene" if predicate.startswith("show ") else "someone"
+    if whom and predicate.endswith(" away"):
+        predicate += " from"
     return " ".join(filter(None, (who, third_person(predicate), whom)))
 
 

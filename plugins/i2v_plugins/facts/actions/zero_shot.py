@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -49,6 +50,7 @@ class _Repertoire:
     brief: list[tuple[Array, Array]]  # For each such family: its captions, and which are members'.
 
     @classmethod
+    @lru_cache(64)  # `watch` asks every second.
     def of(cls, lexicon: Lexicon, label: str) -> "_Repertoire":
         captions = lexicon.captions(label)
         named = {one.name: one for one in lexicon.actions_of(label) if one.verb != NOTHING}
@@ -111,10 +113,9 @@ def recognise(
 ) -> Iterator[Performance]:
     if not (rows := list(views.of(objects))):
         return
-    repertoires = {label: _Repertoire.of(lexicon, label) for label in set(objects.kinds)}
     surroundings, (slope, offset) = _surroundings(views), tuning.calibration
     for seen in rows:
-        if not (repertoire := repertoires[objects.kinds[seen.row]]).actions:
+        if not (repertoire := _Repertoire.of(lexicon, objects.kinds[seen.row])).actions:
             continue
         own, reach = views.vectors(seen.views), tuning.smoothing_s / objects.clock.step_s
         vectors = smoothed(own, seen.positions, reach)

@@ -21,11 +21,11 @@ Group = list[Tracklet]  # One object, in order of time.
 class Linker:
     evidence: Evidence
 
-    def link(self, settled: list[Tracklet], recent: list[Tracklet]) -> list[Group]:
-        groups = [[tracklet] for tracklet in settled + recent]
+    def link(self, groups: list[Group], doubtful: list[Tracklet]) -> list[Group]:
+        """The links that lead to the `doubtful` tracklets are reviewed."""
         for max_gap_s, margin in ROUNDS if len(groups) > 1 else ():
             groups = self._round(groups, max_gap_s, margin)
-        firsts = (tracklet.observations[0] for tracklet in reversed(recent) if len(groups) > 1)
+        firsts = (tracklet.observations[0] for tracklet in reversed(doubtful) if len(groups) > 1)
         # All are cut at one keyframe and joined anew, so each link is judged on whole tracks.
         for keyframe in sorted(
             {one.seconds // REVIEW_EVERY_S: one.keyframe for one in firsts}.values()

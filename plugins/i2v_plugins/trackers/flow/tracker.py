@@ -1,18 +1,21 @@
 """The default tracker. It links observations within a window of time that moves along."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 import numpy as np
 
 from i2v_plugins.trackers.flow.cues import Evidence, path_overlaps
 from i2v_plugins.trackers.flow.finish import is_duplicate, track_of
 from i2v_plugins.trackers.flow.history import History
-from i2v_plugins.trackers.flow.linking import MAX_GAP_S, Linker
+from i2v_plugins.trackers.flow.linking import MAX_GAP_S, Group, Linker
 from i2v_plugins.trackers.flow.tracklets import Tracklet, carry_on, joined, observed, since, thinned
 from i2vcli.backends import Options, Segment, Track, Tracker, best_pairs, pack, unpack
 
 HINDSIGHT_S = 4.0  # A link is settled once this much of what follows has been seen.
 SETTLE_EVERY_S = 8.0
+REVIEWED_LIVE_S = 1.5  # Until they are settled, older links stay as `current` made them.
 # Keyframes that are closer than this join by flow alone, within each stretch of STEP_S.
 CLOSE_S, STEP_S, CLOSE_OVERLAP = 0.2, 0.5, 0.5
 MOST_PARKED = 50  # So many hidden objects that stood still are waited for, however long.
@@ -33,6 +36,7 @@ class FlowTracker(Tracker):
 
     def __init__(self, options: Options) -> None:
         self.shot: _Shot | None = None
+        self._provisional: list[Group] = []
 
     def update(self, segment: Segment) -> list[Track]:
         ended, frame = self.finish() if segment.opens_shot else [], segment.keyframe
@@ -56,49 +60,63 @@ class FlowTracker(Tracker):
         return ended
 
     def finish(self) -> list[Track]:
-        tracks, self.shot = self.current(), None
-        return tracks
+        shot, self.shot, self._provisional = self.shot, None, []
+        return _tracks(shot, list(map(joined, _linked(shot))), []) if shot else []
 
     def current(self, since_frame: int = 0) -> list[Track]:
         if (shot := self.shot) is None:
             return []
-        tracklets = (since(joined(own), since_frame) for own in self._linked(shot)[0])
+        doubtful = shot.recent[-1:] and [
+            one for one in shot.recent if _end_s(one) > _end_s(shot.recent[-1]) - REVIEWED_LIVE_S
+        ]
+        self._provisional = _linked(shot, self._provisional, doubtful)
+        tracklets = (since(joined(own), since_frame) for own in self._provisional)
         return _tracks(shot, list(filter(None, tracklets)), [])
 
     def checkpoint(self) -> bytes:
         return pack(self.shot)
 
     def restore(self, checkpoint: bytes) -> None:
-        self.shot = unpack(checkpoint, _Shot)
-
-    def _linked(self, shot: _Shot) -> tuple[list[list[Tracklet]], Evidence]:
-        evidence = Evidence(shot.history, shot.window_start, shot.recent)
-        groups = Linker(evidence).link(shot.settled, shot.recent)
-        return groups, evidence
+        self.shot, self._provisional = unpack(checkpoint, _Shot), []
 
     def _settle(self, shot: _Shot, until_s: float) -> list[Track]:
-        groups, evidence = self._linked(shot)
-        old = (
-            [tracklet for tracklet in own if tracklet.observations[-1].seconds < until_s]
-            for own in groups
-        )
-        tracklets = [thinned(joined(own)) for own in old if own]
-        tracklets.sort(key=lambda tracklet: -tracklet.observations[-1].seconds)
-        is_over = np.array(
-            [c.observations[-1].seconds < until_s - MAX_GAP_S for c in tracklets], bool
-        )
-        is_over[np.flatnonzero(is_over & evidence.stay_parked(tracklets))[:MOST_PARKED]] = False
+        groups = _linked(shot)
+        pasts = [[one for one in own if _end_s(one) < until_s] for own in groups]
+        heads = [[thinned(joined(past))] if past else [] for past in pasts]
+        tracklets = sorted(chain(*heads), key=_end_s, reverse=True)
+        is_over = np.array([_end_s(one) < until_s - MAX_GAP_S for one in tracklets], bool)
+        is_parked = _evidence(shot).stay_parked(tracklets)
+        is_over[np.flatnonzero(is_over & is_parked)[:MOST_PARKED]] = False
         shot.settled = [
             tracklet for tracklet, over in zip(tracklets, is_over, strict=True) if not over
         ]
-        shot.recent = [
-            tracklet for tracklet in shot.recent if tracklet.observations[-1].seconds >= until_s
+        shot.recent = [one for one in shot.recent if _end_s(one) >= until_s]
+        shot.settled_s = until_s
+        shot.window_start = shot.history.frame_before(until_s - 2 * MAX_GAP_S)
+        self._provisional = [
+            head + own[len(past) :]
+            for own, past, head in zip(groups, pasts, heads, strict=True)
+            if len(own) > len(past)
         ]
-        shot.settled_s, shot.window_start = (
-            until_s,
-            shot.history.frame_before(until_s - 2 * MAX_GAP_S),
-        )
         return _tracks(shot, [tracklets[index] for index in np.flatnonzero(is_over)], shot.settled)
+
+
+def _end_s(tracklet: Tracklet) -> float:
+    return tracklet.observations[-1].seconds
+
+
+def _evidence(shot: _Shot) -> Evidence:
+    return Evidence(shot.history, shot.window_start, shot.recent)
+
+
+def _linked(
+    shot: _Shot, groups: Sequence[Group] = (), doubtful: list[Tracklet] | None = None
+) -> list[Group]:
+    """It goes on from these groups. By default, all links are made and reviewed anew."""
+    grouped = set(map(id, chain(*groups)))
+    single = [[one] for one in shot.settled + shot.recent if id(one) not in grouped]
+    reviewed = shot.recent if doubtful is None else doubtful
+    return Linker(_evidence(shot)).link([*groups, *single], reviewed)
 
 
 def _left_after_joining(
