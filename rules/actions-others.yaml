@@ -52,7 +52,8 @@ actions:
 
   car:
     nothing: &traffic [driving on a road, parked, standing in traffic, a close-up of a vehicle, a blurry photo of a vehicle,
-                       a toy vehicle, a vehicle seen from above, a vehicle on a surveillance camera]
+                       a toy vehicle, a vehicle seen from above, a vehicle on a surveillance camera,
+                       a parked vehicle that is partly hidden, a low resolution photo of a vehicle in a street]
     race: racing on a track
     drift: drifting with tyre smoke
     crash: crashing

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from scenes import BLUE, RED, BlockDetector, film, said
+from scenes import BLUE, RED, BlockDetector, backdrop, film, said, write_video
 
 import i2vcli
 
@@ -97,6 +97,20 @@ def test_a_parked_thing_keeps_its_id_however_long_it_is_hidden():
     clip = film("a.mp4", lambda f: [(RED, 100, 90)] * (not 20 <= f < 160), 180, fps=5)
     (track,) = i2vcli.infer(clip).objects
     assert track.frames == (0, 180) and not track.visible[40:140].any()
+
+
+def test_a_parked_thing_stays_put_while_something_slides_before_it():
+    def picture(frame):
+        world = backdrop(0, 400)
+        world[90:150, 140:260] = (backdrop(2, 120, 60) / 500 + 0.55) * RED
+        left = np.interp(frame, [20, 45, 90, 115], [-40, 120, 120, 280])
+        world[70:170, max(round(left), 0) : round(left) + 160] = 128
+        return world
+
+    graph = i2vcli.infer(write_video("a.mp4", map(picture, range(180)), 10))
+    (track,) = graph.objects
+    assert np.nanmax(np.abs(track.boxes - [140, 90, 260, 150])) < 4
+    assert track.frames == (0, 180) and graph.events == []
 
 
 def test_ids_hold_at_one_frame_a_second():

@@ -7,6 +7,7 @@ import numpy as np
 
 from i2v_plugins.trackers.flow.ends import Ends, ends_of
 from i2v_plugins.trackers.flow.history import History
+from i2v_plugins.trackers.flow.strangers import Strangers, other_light
 from i2v_plugins.trackers.flow.tracklets import Tracklet
 from i2vcli.backends import EVEN_SCORE, Array, Size, centres, clipped, iou, moved, sides, unit
 
@@ -15,10 +16,7 @@ SLACK, SLACK_PER_S, UNKNOWN_SPEED = 0.2, 0.3, 1.0
 MAX_MISS = 25  # In slacks.
 SAME_PLACE_IOU = 0.6
 OTHER_SIZE = 2.5  # One that is so many times taller or shorter is not taken for it.
-# How alike two different objects look, until a video has shown that itself, and how sure that is.
-USUAL_SIMILARITY, USUAL_SPREAD, USUAL_PAIRS = 0.4, 0.12, 30
 MAX_LIKENESS = 4.0  # In spreads.
-OTHER_LIGHT = (0.15, 0.35)  # From here to there, looking different ceases to count.
 
 
 class Cues(NamedTuple):
@@ -49,7 +47,7 @@ class Evidence:
     def __init__(self, history: History, first: int, recent: Sequence[Tracklet]) -> None:
         self.size, self.first = history.size, first
         self._poses = history.stretch(first, history.end)[1].poses(0, history.end - first)
-        self._usual, self._spread = _similarity_of_strangers(recent)
+        self._strangers = Strangers(recent)
 
     def _ends(self, tracklets: Sequence[Tracklet], *, last: bool) -> Ends:
         return ends_of(tracklets, self._poses, self.first, self.size, last=last)
@@ -85,10 +83,11 @@ class Evidence:
         )
         sums = np.array([tracklet.embedding_sum for tracklet in tracklets])
         seen, embeddings = np.linalg.norm(sums, axis=1), unit(sums)
-        likeness = ((embeddings @ embeddings.T)[old, new] - self._usual) / self._spread
+        lights = np.array([tracklet.light for tracklet in tracklets])
+        usual, spread = self._strangers.similarity(lights)
+        likeness = ((embeddings @ embeddings.T)[old, new] - usual[old]) / spread[old]
         likeness, both_seen = likeness.clip(-1, MAX_LIKENESS), np.minimum(seen[old], seen[new])
-        lights = np.array([tracklet.light_sum / tracklet.weight for tracklet in tracklets])
-        relit = np.interp(np.abs(lights[old] - lights[new]).max(axis=1), OTHER_LIGHT, [0, 1])
+        relit = other_light(lights[old], lights[new])
         likeness += relit * (MAX_LIKENESS / 2 - likeness).clip(0)
         by_flow = adjacent * heads.flow_trust[new]
         labels = np.array([tracklet.label for tracklet in tracklets])
@@ -151,19 +150,3 @@ def _miss(tails: Ends, heads: Ends, old: Array, new: Array) -> Array:
         np.min(misses, axis=0)
         / (SLACK + (SLACK_PER_S + UNKNOWN_SPEED * (1 - np.maximum(*knows))) * gap_s)[:, 0]
     )
-
-
-def _similarity_of_strangers(tracklets: Sequence[Tracklet]) -> tuple[float, float]:
-    """Its mean and spread, from sure objects of one class that are in view at once."""
-    sure = [tracklet for tracklet in tracklets if tracklet.observations[0].score > EVEN_SCORE]
-    keys = np.array(
-        [(tracklet.observations[0].keyframe, tracklet.label) for tracklet in sure]
-    ).reshape(-1, 2)
-    embeddings = unit(np.array([tracklet.embedding_sum for tracklet in sure] or [np.ones(1)]))
-    found = (embeddings @ embeddings.T)[np.nonzero(np.triu((keys[:, None] == keys).all(axis=2), 1))]
-    count = len(found) / max(len(set(keys[:, 0])), 1)  # The same pairs come again and again.
-    share = count / (count + USUAL_PAIRS)
-    mean, spread = (found.mean(), found.std()) if len(found) else (0, 0)
-    return share * mean + (1 - share) * USUAL_SIMILARITY, share * spread + (
-        1 - share
-    ) * USUAL_SPREAD

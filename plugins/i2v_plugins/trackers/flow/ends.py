@@ -13,6 +13,8 @@ VELOCITY_OVER_S = 1.6
 TRUST_IN_FLOW = 0.05  # In seconds squared: over a shorter time, flow tells a speed better.
 BORDER = 0.01  # Of the picture.
 PARKED_SPEED = 0.06  # In sizes a second.
+# A box is being covered if it loses this much of its width, while two sides move less than this.
+COVERED_WIDTH, FIXED_SIDE = 0.3, 0.06
 
 
 @dataclass
@@ -60,6 +62,7 @@ def ends_of(
     boxes, by_flow, trust = rows[..., 5:9], rows[:, 0, 9:11], rows[:, 0, 11]
     rotation, shift = (pose[(frames - first).clip(0).astype(int)] for pose in poses)
     ground, elapsed_s = moved(boxes, 1 / rotation, -shift / rotation), seconds - seconds[:, :1]
+    ground = _uncovered(ground)
     is_near = (np.abs(elapsed_s) <= VELOCITY_OVER_S) | (np.arange(SIGHTINGS) == 1)
     weights = is_near * (np.diff(frames, prepend=-1) != 0) * visible
     on_ground = _slopes(elapsed_s, centres(ground), weights, by_flow / np.abs(rotation[:, :1]))
@@ -79,6 +82,16 @@ def ends_of(
         trust,
         np.maximum(trust, weights[:, 1] > 0),
     )
+
+
+def _uncovered(boxes: Array) -> Array:
+    """Sightings (C, S, 4). What stands still while it is being covered keeps its whole box."""
+    whole = boxes[np.arange(len(boxes)), sides(boxes)[..., 0].argmax(axis=1)]
+    left, _, right, bottom = (
+        np.ptp(boxes, axis=1) < FIXED_SIDE * sides(whole).max(axis=1)[:, None]
+    ).T
+    is_narrower = sides(boxes)[:, 0, 0] < (1 - COVERED_WIDTH) * sides(whole)[:, 0]
+    return np.where(((left | right) & bottom & is_narrower)[:, None, None], whole[:, None], boxes)
 
 
 def _slopes(elapsed_s: Array, places: Array, weights: Array, guess: Array) -> Array:

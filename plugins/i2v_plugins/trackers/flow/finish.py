@@ -38,6 +38,8 @@ MAX_FILLED_GAP_S = 3.1
 DUPLICATE_IOU, DUPLICATE_COVER = 0.6, 0.8
 MIN_IN_VIEW = 0.3
 SIZE_REACH_S, SIZE_NEIGHBOURS = 1.0, 4  # A longer reach steadies boxes, and blurs a fall.
+# What is parked has its usual box at most keyframes, and never leaves it or loses much height.
+PARKED_IOU, PARKED_WITHIN, PARKED_HEIGHT = 0.85, 0.85, 0.75
 FLOW_AGREES = 0.4  # The IoU of flow's two paths. Below it, a straight line is the better guess.
 
 
@@ -120,6 +122,7 @@ def _every_frame(
 ) -> Array:
     """(len(times), 4), with NaN where it is hidden or not there."""
     boxes, steady = np.full((len(times), 4), np.nan), _steadied(observations, size)
+    parked = _parked(observations, first, camera.poses(0, len(times)))
 
     def along(piece: Piece, index: int) -> tuple[Array, Array]:
         frames = np.arange(piece.frames[0], piece.frames[-1] + 1) - first
@@ -145,7 +148,23 @@ def _every_frame(
             boxes[start:end] = _straight(ends, times[start:end], *camera.poses(start, end))
         else:
             boxes[[start, end - 1]] = ends
-    return boxes
+    return boxes if parked is None else np.where(np.isnan(boxes), np.nan, parked)
+
+
+def _parked(
+    observations: list[Observation], first: int, poses: tuple[Array, Array]
+) -> Array | None:
+    """Its box in each frame, if it is only ever covered in part. That would pass for motion."""
+    frames, found = _observed(observations)
+    rotation, shift = (pose[frames - first] for pose in poses)
+    found = moved(found, 1 / rotation, -shift / rotation)
+    usual = np.median(found, axis=0)
+    stays = (covered(found, usual) > PARKED_WITHIN) & (
+        sides(found)[:, 1] > PARKED_HEIGHT * sides(usual)[1]
+    )
+    is_whole = iou(found, usual) > PARKED_IOU
+    is_parked = stays.all() and 0.5 < is_whole.mean() < 1
+    return moved(usual, *poses) if is_parked else None
 
 
 def _straight(ends: Array, times: Array, rotation: Array, translation: Array) -> Array:

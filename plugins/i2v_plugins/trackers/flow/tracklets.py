@@ -53,6 +53,10 @@ class Tracklet:
     def weight(self) -> float:
         return sum(self.votes.values())
 
+    @property
+    def light(self) -> Array:
+        return self.light_sum / self.weight
+
 
 def joined(tracklets: Sequence[Tracklet]) -> Tracklet:
     """They are one object, in order of time."""
