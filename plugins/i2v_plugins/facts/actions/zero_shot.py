@@ -26,6 +26,7 @@ from i2vcli.backends import (
 LEAST_REST = 0.02
 FOREGROUND = (0.3, 0.6)  # Of prominence. The shot is not about those who are far behind.
 SURROUNDINGS_S, WHETHER_CONTEXT = 4.0, 0.2
+PLAIN_POWER = 4  # A view that fits just one caption needs no help from the shot.
 
 
 class Tuning(Options):
@@ -104,7 +105,8 @@ def _surroundings(views: Views) -> Array:
 def _shares(alone: Array, around: Array, idle: Array, tuning: Tuning) -> Array:
     """Its own views tell whether it acts, or a spectator would play too. The shot tells how."""
     whether = softmax(alone + WHETHER_CONTEXT * (around - alone))[:, ~idle].sum(axis=1)
-    context = tuning.context / (tuning.context + len(alone))
+    doubt = 1 - softmax(alone).max(axis=1, keepdims=True) ** PLAIN_POWER
+    context = doubt * tuning.context / (tuning.context + len(alone))
     return whether[:, None] * softmax(np.where(idle, -1e4, alone + context * (around - alone)))
 
 
