@@ -25,7 +25,7 @@ def fogged(sequence: Path, work: Path) -> Path:
     clear = np.linspace(CLEAR_AT_TOP, CLEAR_AT_BOTTOM, video.size[1])[:, None, None]
     with av.open(str(output), "w") as container:
         stream = container.add_stream("libx264", round(video.fps), {"crf": "32"})
-        stream.width, stream.height = video.size
+        stream.codec_context.width, stream.codec_context.height = video.size
         for frame in video.frames():
             pixels = clear * cv2.GaussianBlur(frame.rgb(), (0, 0), 1.5) + (1 - clear) * AIRLIGHT
             pixels += random.normal(0, 4, (*pixels.shape[:2], 1))

@@ -93,8 +93,10 @@ def write_video(path, pictures, fps=25, codec="libx264", times_ms=None, encoder=
             stream.time_base = stream.codec_context.time_base = Fraction(1, 1000)
         for index, pixels in enumerate(pictures):
             if not index:
-                stream.height, stream.width = pixels.shape[:2]
-                stream.pix_fmt = {"gif": "rgb8", "mjpeg": "yuvj420p"}.get(codec, "yuv420p")
+                stream.codec_context.height, stream.codec_context.width = pixels.shape[:2]
+                stream.codec_context.pix_fmt = {"gif": "rgb8", "mjpeg": "yuvj420p"}.get(
+                    codec, "yuv420p"
+                )
             frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(pixels), "rgb24")
             if times_ms:
                 frame.pts, frame.time_base = times_ms[index], Fraction(1, 1000)

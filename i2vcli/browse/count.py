@@ -10,7 +10,7 @@ import numpy as np
 
 from i2vcli.boxes import Array
 from i2vcli.browse.recordings import Recording, recordings
-from i2vcli.durations import parse_seconds
+from i2vcli.durations import seconds_in
 from i2vcli.errors import I2VError, UsageError
 from i2vcli.facts.visits import VisitRow, visit_rows
 from i2vcli.graph.model import SceneGraph, VideoInfo
@@ -51,10 +51,7 @@ def count(
     graphs: Iterable[str | Path], per: float | str | None = None, rules: Sequence[str | Path] = ()
 ) -> list[Count]:
     """Without `per`, each video is one bucket."""
-    try:
-        per_s = None if per is None else parse_seconds(per)
-    except ValueError as error:
-        raise UsageError(f"--per: {error}.") from error
+    per_s = None if per is None else seconds_in("--per", per)
     return [
         row
         for one in recordings(graphs)

@@ -47,15 +47,11 @@ def watch(
 ) -> None:
     """Watch cameras: print events as they happen, and store graphs."""
     given = flags(locals())
-    from i2vcli.durations import parse_seconds
+    from i2vcli.durations import seconds_in
     from i2vcli.live.watch import watch as run
     from i2vcli.pipeline.run import Pipeline
 
-    try:
-        graph_s = parse_seconds(per)
-    except ValueError as error:
-        raise UsageError(f"--per: {error}.") from error
-    if not 5 <= graph_s <= 3600:
+    if not 5 <= (graph_s := seconds_in("--per", per)) <= 3600:
         raise UsageError("--per: a graph lasts from 5 seconds to an hour. Try 10m.")
     own = ("sources", "output", "post", "clips", "per")
     pipeline = Pipeline(**{key: value for key, value in given.items() if key not in own})

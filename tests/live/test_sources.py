@@ -206,7 +206,7 @@ class Camera:
             time.sleep(0.2)
             with suppress(av.FFmpegError), av.open(address, "w", "rtsp", options) as output:
                 stream = output.add_stream("libx264", 10, {"tune": "zerolatency", "g": "5"})
-                stream.width, stream.height, number = 400, 240, 0
+                stream.codec_context.width, stream.codec_context.height, number = 400, 240, 0
                 while process.poll() is None:
                     with av.open(str(self.clip)) as source:
                         for frame in source.decode(video=0):

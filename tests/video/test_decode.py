@@ -112,8 +112,9 @@ def test_a_title_that_is_not_utf8_is_no_fault():
 def test_cover_art_is_not_the_video():
     with av.open("a.mkv", "w") as container:
         cover, video = (container.add_stream(codec, 25) for codec in ("mjpeg", "mpeg4"))
-        cover.width, cover.height, cover.pix_fmt = 640, 480, "yuvj420p"
-        video.width, video.height = 64, 48
+        still, moving = cover.codec_context, video.codec_context
+        still.width, still.height, still.pix_fmt = 640, 480, "yuvj420p"
+        moving.width, moving.height = 64, 48
         for stream, pictures in ((cover, [backdrop(0, 640, 480)]), (video, counting(9))):
             for pixels in [*map(av.VideoFrame.from_ndarray, pictures), None]:
                 container.mux(stream.encode(pixels))
