@@ -55,7 +55,7 @@ from i2vcli.files import (
     write_bytes,
     write_text,
 )
-from i2vcli.graph.account import by_importance, description, sentence
+from i2vcli.graph.account import by_importance, description, headlines, sentence
 from i2vcli.graph.benchmark_words import vocabulary
 from i2vcli.graph.camera import CameraPath, Similarity, moved
 from i2vcli.graph.io import graph_json
@@ -187,6 +187,7 @@ __all__ = [
     "gaps",
     "graph_json",
     "greedy_matches",
+    "headlines",
     "hull",
     "interpolated",
     "iou",

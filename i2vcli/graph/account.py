@@ -1,12 +1,12 @@
 """A graph in the words that a person would use, with its main events first."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from i2vcli.boxes import areas
-from i2vcli.graph.grammar import third_person, worn_and_carried
+from i2vcli.graph.grammar import plural_verb, third_person, worn_and_carried
 from i2vcli.graph.model import SCENE, Relation, SceneGraph, Track
 from i2vcli.graph.rows import Row
 
@@ -25,6 +25,24 @@ def sentence(relation: Relation, labels: Mapping[int, str]) -> str:
     if whom and predicate.endswith(" away"):
         predicate += " from"
     return " ".join(filter(None, (who, third_person(predicate), whom)))
+
+
+def headlines(graph: SceneGraph) -> list[str]:
+    """Its events, the main ones first. What several of one label do is said once."""
+    labels, alike = graph.labels_by_id(), dict[object, dict[int, Relation]]()
+    for one in by_importance(graph):
+        is_plain = one.object is None and not one.zone
+        key = (labels[one.subject], one.predicate) if is_plain else sentence(one, labels)
+        alike.setdefault(key, {}).setdefault(one.subject, one)
+    return [_of_all(list(same.values()), labels) for same in alike.values()]
+
+
+def _of_all(same: Sequence[Relation], labels: Mapping[int, str]) -> str:
+    if len(same) == 1:
+        return sentence(same[0], labels)
+    first, second = (f"{labels[one.subject]} {one.subject}" for one in same[:2])
+    others = second if len(same) == 2 else f"{len(same) - 1} others"
+    return f"{first} and {others} {plural_verb(same[0].predicate)}"
 
 
 def appearance(track: Track) -> str:

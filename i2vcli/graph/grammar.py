@@ -27,6 +27,12 @@ def third_person(predicate: str) -> str:
     return _IRREGULAR.get(verb, f"{stem}s") + space + rest
 
 
+def plural_verb(predicate: str) -> str:
+    """`carry` for `carry`, and `are waiting` for `waiting`."""
+    said = third_person(predicate)
+    return f"are {said[3:]}" if said.startswith("is ") else predicate
+
+
 def worn_and_carried(attributes: Mapping[str, str]) -> Iterator[tuple[str, str]]:
     """Each attribute as a verb and a thing: ("wear", "red top"), ("be", "blue")."""
     for name, value in attributes.items():

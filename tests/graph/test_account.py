@@ -1,7 +1,7 @@
 import pytest
 from scenes import actor, scene
 
-from i2vcli.graph.account import by_importance, description, sentence
+from i2vcli.graph.account import by_importance, description, headlines, sentence
 from i2vcli.graph.grammar import third_person
 from i2vcli.graph.model import Relation
 
@@ -56,6 +56,24 @@ def test_the_main_event_is_an_action_of_something_large(graph):
     first = by_importance(graph)[0]
     assert sentence(first, graph.labels_by_id()) == "person 1 juggles sports ball 2"
     assert description(graph.objects[0]) == "person 1 (wears red top; carries backpack)"
+
+
+@pytest.mark.parametrize(
+    ("count", "predicate", "expected"),
+    [
+        (1, "dance", "person 1 dances"),
+        (2, "waiting", "person 1 and person 2 are waiting"),
+        (4, "dance", "person 1 and 3 others dance"),
+    ],
+)
+def test_what_several_do_is_said_once(count, predicate, expected):
+    graph = scene(*[actor((300, 500))] * count)
+    graph.relations = [relation(id, predicate) for id in range(1, count + 1)] * 2
+    assert headlines(graph) == [expected]
+
+
+def test_one_moves_away_from_another(graph):
+    assert sentence(relation(1, "move away", 4), graph.labels_by_id()).endswith("away from car 4")
 
 
 @pytest.mark.parametrize(

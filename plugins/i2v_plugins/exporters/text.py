@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from i2v_plugins.exporters.base import OneVideoExporter, one_line
-from i2vcli.backends import SCENE, Relation, SceneGraph, by_importance, description, sentence
+from i2vcli.backends import SCENE, Relation, SceneGraph, description, headlines, sentence
 
 MAIN_EVENTS = 3
 
@@ -23,7 +23,7 @@ class TextExporter(OneVideoExporter):
         video, labels = graph.video, graph.labels_by_id()
         tracks = [track for track in graph.objects if track.label != SCENE]
         whole, *in_view = video.seconds([video.analysed, *(track.frames for track in tracks)])
-        main = list(dict.fromkeys(sentence(r, labels) for r in by_importance(graph)))[:MAIN_EVENTS]
+        main = headlines(graph)[:MAIN_EVENTS]
         counts = Counter(track.label for track in tracks).most_common()
 
         def timeline(relations: list[Relation]) -> list[str]:
