@@ -49,7 +49,6 @@ actions:
     queue: people waiting in a queue
     cross (street): crossing a street at a pedestrian crossing
     wake up: waking up in bed
-    fall over: falling flat on the ground
     hike: hiking with a backpack on a mountain trail
     climb:
       climb (rock): [climbing a rock face, climbing an indoor climbing wall]

@@ -31,6 +31,10 @@ class Action:
             filter(None, [self.verb, "someone" if self.thing == "person" else self.thing])
         )
 
+    @property
+    def is_brief(self) -> bool:
+        return bool(self.family and (self.family.brief or self.family.is_brief))
+
     def lineage(self) -> list["Action"]:
         return [self, *(self.family.lineage() if self.family else [])]
 

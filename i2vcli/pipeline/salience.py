@@ -46,15 +46,19 @@ def split_salient(
 
 
 def _outdone(actions: Sequence[tuple[Relation, CompiledRule]], fps: float) -> Iterator[Relation]:
-    """An unsure action is worth saying only while no surer one is known, but for its family."""
+    """An unsure action is worth saying only while no surer one is known, but for its family.
+
+    A punch can be part of a fight, so only another brief action outdoes a brief one.
+    """
     starts, ends, scores = np.reshape([(*one.frames, one.score) for one, _ in actions], (-1, 3)).T
-    predicates = np.array([one.predicate for one, _ in actions])
-    for one, entry in actions:
+    names = np.array([entry.action.name for _, entry in actions if entry.action])
+    are_brief = np.array([entry.action.is_brief for _, entry in actions if entry.action], bool)
+    for (one, entry), is_brief in zip(actions, are_brief, strict=True):
         if one.score < SURE_ACTION:
             shared = np.minimum(ends, one.frames[1]) - np.maximum(starts, one.frames[0])
             is_near = shared > -UNSURE_REACH_S * fps * (one.score < UNSURE)
-            is_family = np.isin(predicates, list(families_of(entry))) & (one.score >= GUESS)
-            if (is_near & (scores > one.score) & ~is_family).any():
+            is_family = np.isin(names, list(families_of(entry))) & (one.score >= GUESS)
+            if (is_near & (scores > one.score) & ~is_family & (are_brief | ~is_brief)).any():
                 yield one
 
 

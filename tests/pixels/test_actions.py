@@ -2,11 +2,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from scenes import BLUE, GREEN, RED, backdrop, film, said, write_video
+from scenes import BLUE, GREEN, RED, backdrop, film, passing, said, write_video
 
 import i2vcli
 from i2v_plugins.embedders.image_text.embedder import SHIPPED_PHRASES
 from i2v_plugins.embedders.image_text.phrases import read_phrases
+from i2vcli.facts.objects import Objects
+from i2vcli.graph.model import Relation
+from i2vcli.pipeline.salience import split_salient
 from i2vcli.rcb.loading import load_rules
 from i2vcli.recognition.captions import all_captions
 
@@ -135,6 +138,24 @@ def test_a_brief_action_has_its_moment_and_a_fact_can_rule_it_out(write, veto, c
     found = i2vcli.infer(**given(blocks, ["person"] * 2, 110), rules=rules).find("* jab *")
     spans = [one.seconds for one in found if one.object]
     assert spans == [pytest.approx((1.6, 2.8), abs=0.4)] * count
+
+
+def test_a_lasting_action_outdoes_an_unsure_one_unless_that_is_brief():
+    rules = load_rules([])
+    by_name = {entry.name: entry for entry in rules.entries.values()}
+    names = {
+        "person fight with (each other)": 0.65,
+        "person punch (person)": 0.6,
+        "person dance": 0.6,
+    }
+    entries = [by_name[name] for name in names]
+    when = {"frames": (0, 100), "seconds": (0, 4), "kind": "static"}
+    found = [
+        Relation(subject=1, predicate=entry.rule.infer, object=None, score=score, **when)
+        for entry, score in zip(entries, names.values(), strict=True)
+    ]
+    shown, _ = split_salient(found, entries, Objects(passing()))
+    assert [one.predicate for one in shown] == ["fight with", "punch"]
 
 
 def test_an_action_with_its_familys_verb_is_still_said_of_the_pair(write):
