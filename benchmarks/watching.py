@@ -128,7 +128,7 @@ def agreement(options: Any) -> Rows:
 
 
 def streams(options: Any) -> Rows:
-    clip = looped(options.data / FIXED_720P, options.work / "looped.mp4", 45)
+    clip = looped(options.data / FIXED_720P, options.work / "looped.mp4", 90)
     graphs = watched(clip, options.streams, options.work)[1]
     dropped, frames = (sum(getattr(g.video, key) for g in graphs) for key in ("dropped", "frames"))
     yield f"{len(graphs)} streams of 720p", f"{dropped} of {frames + dropped} frames dropped"

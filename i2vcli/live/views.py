@@ -13,6 +13,7 @@ from i2vcli.video.frame import Frame
 
 WAIT_S, FRAMES_APART_S = 4.0, 0.19
 LIVE_SHARE = 0.6  # Of a preset's views. A stream cannot take its time.
+SHARE_IF_BEHIND = 0.3  # Fewer views cost less than dropped frames, which break tracks.
 
 
 class WaitingFrames:
@@ -35,7 +36,7 @@ class WaitingFrames:
 
 
 def embed_views(
-    pipeline: Pipeline, graph: SceneGraph, frames: Sequence[Frame]
+    pipeline: Pipeline, graph: SceneGraph, frames: Sequence[Frame], *, is_behind: bool
 ) -> Embeddings | None:
     """`graph` starts at the first of the frames. The views' frames count as those do."""
     settings, first = pipeline.settings, frames[0].index
@@ -50,6 +51,7 @@ def embed_views(
             )
 
     rate = settings.views_per_s or LIVE_SHARE * PRESETS[settings.preset].views_per_s
+    rate *= SHARE_IF_BEHIND if is_behind else 1
     budget = max(math.ceil(rate * (frames[-1].seconds - frames[0].seconds)), 1)
     with pipeline.lock:
         pipeline.relate(graph, nearest, budget if pipeline.uses_pixels else 0, rename=False)

@@ -56,7 +56,7 @@ class Watcher:
         self.pipeline.load_models()
         self.began, self._started = (began or datetime.now()).astimezone(), time.monotonic()
         self.dropped = 0  # Frames since the graph began, for whoever drops them to count.
-        self.is_behind = False  # Set it while frames wait, and the rules run less often.
+        self.is_behind = False  # Set it while frames wait, and it does less.
         self._window_s = max(LEAST_WINDOW_S, 2 * self.pipeline.rules.longest_s)
         self._events = EventLog(self._window_s)
         self._ids = Identities(self.store.next_id if self.store else 1)
@@ -184,11 +184,10 @@ class Watcher:
     def _embed(self, current: Sequence[Track]) -> None:
         ledger, end = self.ledger, len(self.ledger.times)
         is_seen = ledger.views(ledger.frame_at(ledger.times[-1] - LEAST_WINDOW_S / 2), end)
-        frames = self._waiting.take(end, only_if_changed=bool(is_seen))
-        if frames and (
-            views := embed_views(self.pipeline, self._graph(current, frames[0].index, end), frames)
-        ):
-            ledger.embeddings.append(views)
+        if frames := self._waiting.take(end, only_if_changed=bool(is_seen)):
+            graph = self._graph(current, frames[0].index, end)
+            if views := embed_views(self.pipeline, graph, frames, is_behind=self.is_behind):
+                ledger.embeddings.append(views)
 
     def _update(self, *, must_embed: bool = False) -> list[Event]:
         ledger = self.ledger
