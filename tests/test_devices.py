@@ -2,7 +2,7 @@ import pytest
 import torch
 
 from i2v_plugins.adaptation.settings import AdaptSettings
-from i2vcli import devices
+from i2vcli import cores, devices
 from i2vcli.errors import I2VError
 
 
@@ -19,3 +19,15 @@ def test_a_gpu_that_is_listed_but_does_not_work_is_passed_over(monkeypatch):
 def test_apple_silicon_trains_with_the_laptop_preset(monkeypatch):
     monkeypatch.setattr("i2vcli.training.settings.resolve_device", lambda device: "mps")
     assert AdaptSettings().preset == "laptop"
+
+
+def test_streams_share_the_cores_unless_threads_are_given(monkeypatch):
+    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
+    monkeypatch.setattr("os.cpu_count", lambda: 8)
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: range(8), raising=False)
+    with cores.cores_shared(3):
+        assert cores.threads() == 2
+        monkeypatch.setenv("OMP_NUM_THREADS", "5")
+        assert cores.threads() == 5
+    monkeypatch.delenv("OMP_NUM_THREADS")
+    assert cores.threads() == 0

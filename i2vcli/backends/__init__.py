@@ -24,6 +24,7 @@ from i2vcli.boxes import (
     rotated,
     sides,
 )
+from i2vcli.cores import threads
 from i2vcli.devices import resolve_device
 from i2vcli.errors import I2VError, UsageError, first_line, suggest
 from i2vcli.extras import require_train
@@ -222,6 +223,7 @@ __all__ = [
     "stretches",
     "suggest",
     "targets_of",
+    "threads",
     "under",
     "understood",
     "unit",

@@ -18,6 +18,7 @@ from i2vcli.cli.options import (
     flags,
     option,
 )
+from i2vcli.cores import cores_shared
 from i2vcli.errors import UsageError
 
 
@@ -55,12 +56,6 @@ def watch(
         raise UsageError("--per: a graph lasts from 5 seconds to an hour. Try 10m.")
     own = ("sources", "output", "post", "clips", "per")
     pipeline = Pipeline(**{key: value for key, value in given.items() if key not in own})
-    run(
-        sources,
-        pipeline,
-        output,
-        partial(print, flush=True),
-        post_to=post,
-        clips=clips,
-        graph_s=graph_s,
-    )
+    show = partial(print, flush=True)
+    with cores_shared(len(sources)):
+        run(sources, pipeline, output, show, post_to=post, clips=clips, graph_s=graph_s)

@@ -1,15 +1,13 @@
 """ONNX Runtime sessions on the CPU. Importing i2vcli has switched its telemetry off."""
 
 import logging
-import os
 import platform
-import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from i2vcli.backends import Array, I2VError, cache_folder, cache_key
+from i2vcli.backends import Array, I2VError, cache_folder, cache_key, threads
 
 
 class Session:
@@ -25,10 +23,7 @@ class Session:
         options.graph_optimization_level = getattr(ort.GraphOptimizationLevel, f"ORT_{optimise}")
         # Spinning between runs would take a core from decoding and optical flow.
         options.add_session_config_entry("session.force_spinning_stop", "1")
-        if (threads := os.environ.get("OMP_NUM_THREADS", "")).isdecimal():  # Ray sets it.
-            options.intra_op_num_threads = int(threads)
-        elif sys.platform == "linux" and len(os.sched_getaffinity(0)) != os.cpu_count():
-            options.intra_op_num_threads = len(os.sched_getaffinity(0))
+        options.intra_op_num_threads = threads()
         if save_to:
             options.optimized_model_filepath = str(save_to)
         source = model if isinstance(model, bytes) else str(model)
