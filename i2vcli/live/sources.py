@@ -71,7 +71,7 @@ class Source:
             if (stream := next(iter(container.streams.video), None)) is None:
                 raise UsageError(f"{self}: has no picture. Give a camera's stream.")
             is_timed = not (self.is_live and container.format.name in _UNTIMED)
-            for packet in (one for one in demuxed(container) if one.stream.index == stream.index):
+            for packet in (one for one in demuxed(container) if one.stream_index == stream.index):
                 with suppress(av.InvalidDataError):  # A stream is joined between its keyframes.
                     yield from ((one, one.time if is_timed else None) for one in packet.decode())
             yield from ((one, one.time) for one in stream.codec_context.decode(None))

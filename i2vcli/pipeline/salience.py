@@ -21,6 +21,7 @@ SHAKY, SURE_IF_SHAKY = 0.15, 0.6
 MOST_AT_ONCE = {"stand with": 5, "next to": 2}
 # An action is a shot's main event if it is this sure, for this share of the shot.
 MAIN_SCORE, MAIN_SHARE = 0.5, 0.4
+MAIN_MARGIN = 0.2  # It does not set aside a relation that is so much surer.
 FAR_BEHIND = 0.25  # Of the size of the largest of its kind.
 BYSTANDER = 0.75  # Of the size of the main event's largest actor.
 
@@ -115,11 +116,13 @@ def _beside_main_event(
     for one, shot in zip(sure, np.searchsorted(edges, _middles(sure), "right"), strict=True):
         by_shot[shot, one.predicate].append(one)
     actors: dict[int, set[int]] = defaultdict(set)
+    surest: dict[int, float] = defaultdict(float)
     for (shot, _), same in by_shot.items():
         if (_count_at(same, np.arange(*edges[shot - 1 : shot + 1])) > 0).mean() >= MAIN_SHARE:
             actors[shot].update(one.subject for one in same)
+            surest[shot] = max(surest[shot], *(one.score for one in same))
     for one, shot in zip(plain, np.searchsorted(edges, _middles(plain), "right"), strict=True):
-        if not (cast := actors.get(shot)):
+        if not (cast := actors.get(shot)) or one.score > surest[shot] + MAIN_MARGIN:
             continue
         if one.parties & cast or COMMONPLACE[one.predicate] < COMMONPLACE["walk"]:
             is_aside = one.predicate != "hold"

@@ -104,9 +104,10 @@ def _moving_streams(path: Path) -> set[int]:
     """The indices of the streams that hold more than one picture."""
     counts = Counter[int]()
     with suppress(I2VError, av.FFmpegError), open_container(path) as container:
-        pictures = (packet for packet in demuxed(container) if packet.stream.type == "video")
-        for packet in islice(pictures, PROBED_PACKETS if container.streams.video else 0):
-            counts[packet.stream.index] += 1
+        indices = {stream.index for stream in container.streams.video}
+        pictures = (packet for packet in demuxed(container) if packet.stream_index in indices)
+        for packet in islice(pictures, PROBED_PACKETS if indices else 0):
+            counts[packet.stream_index] += 1
     return {index for index, count in counts.items() if count > 1}
 
 

@@ -38,7 +38,7 @@ class PacketReader:
                     if stamp is not None and packet.time_base:
                         end = stamp + (packet.duration or 0)
                         reached_s = max(reached_s, end * float(packet.time_base))
-                    if packet.stream.index == stream.index:
+                    if packet.stream_index == stream.index:
                         self.damaged |= packet.is_corrupt
                         count += 1
                         yield packet

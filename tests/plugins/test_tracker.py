@@ -33,6 +33,14 @@ def test_a_short_occlusion_keeps_the_identity():
     assert graph.objects[0].boxes[50, 0] == pytest.approx(180, abs=10)
 
 
+def test_a_short_trip_out_of_view_keeps_the_identity_and_has_no_boxes():
+    def blocks(frame):
+        return [(RED, np.interp(frame, [0, 50, 100], [100, 600, 100]), 90)]
+
+    (track,) = i2vcli.infer(film("a.mp4", blocks, 100)).objects
+    assert track.frames == (0, 100) and not track.visible[38:62].any()
+
+
 @pytest.mark.parametrize("first", [20, 25, 30])
 def test_an_object_in_view_for_one_second_is_found(first):
     graph = i2vcli.infer(film("a.mp4", lambda f: [(RED, 100, 90)] * (first <= f < first + 25), 75))

@@ -102,7 +102,9 @@ def _steadied(observations: list[Observation], size: Size) -> Array:
     growth = mean(centred_s * logs) / (mean(centred_s**2) + 0.02)
     steady = np.where(is_cut, sides(boxes), np.exp(mean(logs) - growth * mean(elapsed_s))[:, 0])
     corners = np.c_[centres(boxes)[:, 0] - steady[:, 0] / 2, boxes[:, 1]]
-    return _widened(np.hstack([corners, corners + steady]), observations, is_cut.any(axis=1))
+    return _widened(
+        np.hstack([corners, corners + steady]), observations, is_cut[:, 0] | is_cut[:, 1]
+    )
 
 
 def _widened(boxes: Array, observations: list[Observation], is_cut: Array) -> Array:
@@ -129,13 +131,18 @@ def _every_frame(
         path = piece.boxes + steady[index] - observations[index].box
         return frames, interpolated(times[frames], times[piece.frames - first], path)
 
-    # It came or went somewhere between two keyframes: halfway, or at the edge.
-    for index, piece in ((0, observations[0].before), (-1, observations[-1].after)):
+    def in_view(path: Array) -> Array:
+        return covered(path, np.array([0, 0, *size])) >= MIN_IN_VIEW
+
+    def trail(piece: Piece, index: int) -> None:
+        """It came or went somewhere between two keyframes: halfway, or at the edge."""
         frames, path = along(piece, index)
         distance = np.abs(frames + first - observations[index].frame)
-        in_view = covered(path, np.array([0, 0, *size])) >= MIN_IN_VIEW
-        kept = (in_view & (distance <= distance.max() / 2)) | (distance == 0)
+        kept = (in_view(path) & (distance <= distance.max() / 2)) | (distance == 0)
         boxes[frames[kept]] = path[kept]
+
+    trail(observations[0].before, 0)
+    trail(observations[-1].after, -1)
     for index, (one, other) in enumerate(pairwise(observations)):
         start, end = one.frame - first, other.frame - first + 1
         ends, is_adjacent = steady[index : index + 2], other.keyframe == one.keyframe + 1
@@ -144,6 +151,9 @@ def _every_frame(
             share = np.linspace(0, 1, end - start)[:, None]
             onward, back = along(one.after, index)[1], along(other.before, index + 1)[1]
             boxes[start:end] = onward * (1 - share) + back * share
+        elif not (is_adjacent or (in_view(one.after.boxes[-1]) and in_view(other.before.boxes[0]))):
+            trail(one.after, index)
+            trail(other.before, index + 1)
         elif is_adjacent or other.repeated or other.seconds - one.seconds <= MAX_FILLED_GAP_S:
             boxes[start:end] = _straight(ends, times[start:end], *camera.poses(start, end))
         else:
