@@ -39,7 +39,7 @@ DUPLICATE_IOU, DUPLICATE_COVER = 0.6, 0.8
 MIN_IN_VIEW = 0.3
 SIZE_REACH_S, SIZE_NEIGHBOURS = 1.0, 4  # A longer reach steadies boxes, and blurs a fall.
 # What is parked has its usual box at most keyframes, and never leaves it or loses much height.
-PARKED_IOU, PARKED_WITHIN, PARKED_HEIGHT = 0.85, 0.85, 0.75
+PARKED_OVERLAP, PARKED_HEIGHT = 0.85, 0.75
 FLOW_AGREES = 0.4  # The IoU of flow's two paths. Below it, a straight line is the better guess.
 
 
@@ -169,10 +169,9 @@ def _parked(
     rotation, shift = (pose[frames - first] for pose in poses)
     found = moved(found, 1 / rotation, -shift / rotation)
     usual = np.median(found, axis=0)
-    stays = (covered(found, usual) > PARKED_WITHIN) & (
-        sides(found)[:, 1] > PARKED_HEIGHT * sides(usual)[1]
-    )
-    is_whole = iou(found, usual) > PARKED_IOU
+    is_tall = sides(found)[:, 1] > PARKED_HEIGHT * sides(usual)[1]
+    stays = is_tall & (covered(found, usual) > PARKED_OVERLAP)
+    is_whole = iou(found, usual) > PARKED_OVERLAP
     is_parked = stays.all() and 0.5 < is_whole.mean() < 1
     return moved(usual, *poses) if is_parked else None
 

@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 
 from i2v_plugins.trackers.flow.cues import Evidence, path_overlaps
-from i2v_plugins.trackers.flow.finish import is_duplicate, track_of
+from i2v_plugins.trackers.flow.finish import FLOW_AGREES, is_duplicate, track_of
 from i2v_plugins.trackers.flow.history import History
 from i2v_plugins.trackers.flow.linking import MAX_GAP_S, Group, Linker
 from i2v_plugins.trackers.flow.tracklets import Tracklet, carry_on, joined, observed, since, thinned
@@ -17,7 +17,7 @@ HINDSIGHT_S = 4.0  # A link is settled once this much of what follows has been s
 SETTLE_EVERY_S = 8.0
 REVIEWED_LIVE_S = 1.5  # Until they are settled, older links stay as `current` made them.
 # Keyframes that are closer than this join by flow alone, within each stretch of STEP_S.
-CLOSE_S, STEP_S, CLOSE_OVERLAP = 0.2, 0.5, 0.5
+CLOSE_S, STEP_S = 0.2, 0.5
 MOST_PARKED = 50  # So many hidden objects that stood still are waited for, however long.
 
 
@@ -66,9 +66,8 @@ class FlowTracker(Tracker):
     def current(self, since_frame: int = 0) -> list[Track]:
         if (shot := self.shot) is None:
             return []
-        doubtful = shot.recent[-1:] and [
-            one for one in shot.recent if _end_s(one) > _end_s(shot.recent[-1]) - REVIEWED_LIVE_S
-        ]
+        now_s = max(map(_end_s, shot.recent), default=0)
+        doubtful = [one for one in shot.recent if _end_s(one) > now_s - REVIEWED_LIVE_S]
         self._provisional = _linked(shot, self._provisional, doubtful)
         tracklets = (since(joined(own), since_frame) for own in self._provisional)
         return _tracks(shot, list(filter(None, tracklets)), [])
@@ -125,7 +124,7 @@ def _left_after_joining(
     onward = np.array([tracklet.observations[-1].after.boxes for tracklet in latest])
     back = np.array([tracklet.observations[0].before.boxes for tracklet in new])
     overlaps = path_overlaps(onward[:, None], back, size)
-    rows, columns = best_pairs(overlaps * (overlaps > CLOSE_OVERLAP))
+    rows, columns = best_pairs(overlaps * (overlaps > FLOW_AGREES))
     for row, column in zip(rows, columns, strict=True):
         vars(latest[row]).update(vars(joined([latest[row], new[column]])))
     return [tracklet for index, tracklet in enumerate(new) if index not in columns]
