@@ -14,7 +14,7 @@ from common import parser, quiet, table
 from tracking import TUNING
 
 import i2vcli
-from i2v_plugins.trackers.flow import cues, finish, linking, tracklets
+from i2v_plugins.trackers.flow import cues, linking, paths, tracklets
 from i2v_plugins.trackers.flow.tracker import FlowTracker
 from i2vcli.backends import Segment, Track
 from i2vcli.evaluation.tracking import tracking_scores
@@ -40,8 +40,8 @@ CONSTANTS = {
     (cues, "SLACK_PER_S"): 0.08,
     (cues, "UNKNOWN_SPEED"): 0.3,
     (tracklets, "MIN_SCORE"): 0.1,
-    (finish, "MAX_FILLED_GAP_S"): 1.0,
-    (finish, "SIZE_REACH_S"): 0.4,
+    (paths, "MAX_FILLED_GAP_S"): 1.0,
+    (paths, "SIZE_REACH_S"): 0.4,
 }
 LEAST_GAIN = 0.15  # A smaller one is chance.
 

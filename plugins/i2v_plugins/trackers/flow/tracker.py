@@ -7,9 +7,10 @@ from itertools import chain
 import numpy as np
 
 from i2v_plugins.trackers.flow.cues import Evidence, path_overlaps
-from i2v_plugins.trackers.flow.finish import FLOW_AGREES, is_duplicate, track_of
+from i2v_plugins.trackers.flow.finish import is_duplicate, track_of
 from i2v_plugins.trackers.flow.history import History
 from i2v_plugins.trackers.flow.linking import MAX_GAP_S, Group, Linker
+from i2v_plugins.trackers.flow.paths import FLOW_AGREES
 from i2v_plugins.trackers.flow.tracklets import Tracklet, carry_on, joined, observed, since, thinned
 from i2vcli.backends import Options, Segment, Track, Tracker, best_pairs, pack, unpack
 

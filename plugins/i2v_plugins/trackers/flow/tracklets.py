@@ -58,6 +58,11 @@ class Tracklet:
         return self.light_sum / self.weight
 
 
+def frames_and_boxes(observations: Sequence[Observation]) -> tuple[Array, Array]:
+    frames, boxes = zip(*((one.frame, one.box) for one in observations), strict=True)
+    return np.array(frames), np.array(boxes)
+
+
 def joined(tracklets: Sequence[Tracklet]) -> Tracklet:
     """They are one object, in order of time."""
     if len(tracklets) == 1:
