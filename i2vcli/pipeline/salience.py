@@ -1,7 +1,7 @@
 """Sets aside what is true but not worth saying, and leaves out what is unsure and outdone."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 import numpy as np
@@ -17,6 +17,7 @@ from i2vcli.rcb.base import CompiledRule
 UNSURE, UNSURE_REACH_S = 0.55, 10.0  # Below this score, a surer action so near in time outdoes one.
 # Where the background slides this fast, in sizes a second, boxes must be this sure.
 SHAKY, SURE_IF_SHAKY = 0.15, 0.6
+SURE_BESIDE_ACTION = 0.8  # The same, to be shown where pixels have something to say.
 # The most of each that can hold at once and still single a pair out.
 MOST_AT_ONCE = {"stand with": 5, "next to": 2}
 # An action is a shot's main event if it is this sure, for this share of the shot.
@@ -33,13 +34,15 @@ def split_salient(
     of_rule = list(zip(relations, rules, strict=True))
     actions = [(one, entry) for one, entry in of_rule if entry.action]
     by_boxes = [one for one, e in of_rule if e.shipped and not (e.action or e.zoned)]
-    unsure = set(map(id, [*_outdone(actions, objects.video.fps), *_shaky(by_boxes, objects)]))
+    shaky = _shaky(by_boxes, objects, SURE_IF_SHAKY)
+    unsure = set(map(id, [*_outdone(actions, objects.video.fps), *shaky]))
     kept = [one for one in relations if id(one) not in unsure]
     events = [one for one, _ in actions if id(one) not in unsure]
     plain = [one for one in by_boxes if id(one) not in unsure and one.predicate in COMMONPLACE]
     dull = (
         _mere_closeness(plain, kept),
         _far_behind(plain, objects),
+        _near_any(_shaky(plain, objects, SURE_BESIDE_ACTION), events, objects.video.fps),
         _beside_main_event(plain, events, objects),
     )
     aside = set(map(id, chain(*dull)))
@@ -63,11 +66,19 @@ def _outdone(actions: Sequence[tuple[Relation, CompiledRule]], fps: float) -> It
                 yield one
 
 
-def _shaky(relations: Sequence[Relation], objects: Objects) -> Iterator[Relation]:
+def _shaky(relations: Sequence[Relation], objects: Objects, sure: float) -> Iterator[Relation]:
     """What is left of the camera's motion in a box passes for a step, a turn or a jump."""
     sweeps = means(objects.sweep, objects.starts, objects.ends)
     shaken = {t.id for t, sweep in zip(objects.tracks, sweeps, strict=True) if sweep > SHAKY}
-    return (one for one in relations if one.score < SURE_IF_SHAKY and one.parties & shaken)
+    return (one for one in relations if one.score < sure and one.parties & shaken)
+
+
+def _near_any(
+    plain: Iterable[Relation], actions: Sequence[Relation], fps: float
+) -> Iterator[Relation]:
+    spans = np.reshape([one.frames for one in actions if one.score >= MAIN_SCORE], (-1, 2))
+    starts, ends = (spans + UNSURE_REACH_S * fps * np.array([-1, 1])).T
+    return (one for one in plain if ((starts < one.frames[1]) & (ends > one.frames[0])).any())
 
 
 def _middles(relations: Sequence[Relation]) -> Array:

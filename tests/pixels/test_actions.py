@@ -158,6 +158,19 @@ def test_a_lasting_action_outdoes_an_unsure_one_unless_that_is_brief():
     assert [one.predicate for one in shown] == ["fight with", "punch"]
 
 
+@pytest.mark.parametrize(("pan", "expected"), [(0, ["dance", "walk"]), (200, ["dance"])])
+def test_under_a_moving_camera_boxes_must_be_sure_to_stand_beside_an_action(pan, expected):
+    by_name = {entry.name: entry for entry in load_rules([]).entries.values()}
+    entries = [by_name["person dance"], by_name["walk along"]]
+    when = {"frames": (0, 25), "seconds": (0, 1), "kind": "static", "score": 0.7}
+    found = [
+        Relation(subject=id, predicate=entry.rule.infer, object=None, **when)
+        for id, entry in enumerate(entries, 1)
+    ]
+    shown, aside = split_salient(found, entries, Objects(passing(pan=pan)))
+    assert [one.predicate for one in shown] == expected and len(shown + aside) == 2
+
+
 def test_an_action_with_its_familys_verb_is_still_said_of_the_pair(write):
     rules = write("r.yaml", "actions: {person: {polish: {polish (vase): rubbing something red!}}}")
     scene = given(lambda n: [(RED, 60, 90), (GREEN, 92, 110)], ["person", "vase"])
