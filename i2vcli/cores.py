@@ -5,24 +5,27 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_sharers = 1
+THREADS = "OMP_NUM_THREADS"  # Ray sets it too. NumPy reads it when it is imported.
+
+
+def _usable() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def threads() -> int:
     """0 leaves it to the runtime, which knows real cores from hyperthreads."""
-    if (given := os.environ.get("OMP_NUM_THREADS", "")).isdecimal():  # Ray sets it.
+    if (given := os.environ.get(THREADS, "")).isdecimal():
         return int(given)
-    every = os.cpu_count() or 1
-    usable = len(os.sched_getaffinity(0)) if sys.platform == "linux" else every
-    return max(usable // _sharers, 1) if _sharers > 1 or usable != every else 0
+    return _usable() if _usable() != os.cpu_count() else 0
 
 
 @contextmanager
 def cores_shared(sharers: int) -> Iterator[None]:
     """For models that several call at once. Threads that wait for a busy core only waste it."""
-    global _sharers
-    before, _sharers = _sharers, sharers
+    if is_ours := sharers > 1 and THREADS not in os.environ:
+        os.environ[THREADS] = str(max(_usable() // sharers, 1))
     try:
         yield
     finally:
-        _sharers = before
+        if is_ours:
+            del os.environ[THREADS]

@@ -27,7 +27,7 @@ def test_streams_share_the_cores_unless_threads_are_given(monkeypatch):
     monkeypatch.setattr("os.sched_getaffinity", lambda _: range(8), raising=False)
     with cores.cores_shared(3):
         assert cores.threads() == 2
-        monkeypatch.setenv("OMP_NUM_THREADS", "5")
-        assert cores.threads() == 5
-    monkeypatch.delenv("OMP_NUM_THREADS")
     assert cores.threads() == 0
+    monkeypatch.setenv("OMP_NUM_THREADS", "5")
+    with cores.cores_shared(3):
+        assert cores.threads() == 5

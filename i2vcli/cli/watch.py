@@ -49,13 +49,14 @@ def watch(
     """Watch cameras: print events as they happen, and store graphs."""
     given = flags(locals())
     from i2vcli.durations import seconds_in
-    from i2vcli.live.watch import watch as run
-    from i2vcli.pipeline.run import Pipeline
 
     if not 5 <= (graph_s := seconds_in("--per", per)) <= 3600:
         raise UsageError("--per: a graph lasts from 5 seconds to an hour. Try 10m.")
     own = ("sources", "output", "post", "clips", "per")
-    pipeline = Pipeline(**{key: value for key, value in given.items() if key not in own})
-    show = partial(print, flush=True)
     with cores_shared(len(sources)):
+        from i2vcli.live.watch import watch as run
+        from i2vcli.pipeline.run import Pipeline
+
+        pipeline = Pipeline(**{key: value for key, value in given.items() if key not in own})
+        show = partial(print, flush=True)
         run(sources, pipeline, output, show, post_to=post, clips=clips, graph_s=graph_s)
