@@ -34,6 +34,13 @@ def _fault_of(device: str) -> str | None:
     return None
 
 
+def free_bytes(device: str) -> int:
+    """Of an accelerator's own memory. Apple's has none."""
+    import torch
+
+    return torch.cuda.mem_get_info(device)[0] if device.startswith("cuda") else 0
+
+
 def _mention_gpu() -> str:
     """Says, once for this user, how to use the GPU that a plain install sees. Gives the CPU."""
     if not (told := cache_folder() / "told-of-gpu").exists():

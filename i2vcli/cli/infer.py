@@ -73,6 +73,9 @@ def infer(
     force: Annotated[
         bool, Option("--force", help="Redo graphs that are up to date, and replace other files.")
     ] = False,
+    jobs: Annotated[
+        int | None, Option(metavar="N", min=1, help="Videos at a time. Default: fits the machine.")
+    ] = None,
     ray: Annotated[str | None, option("ADDRESS", "Share the videos out on a Ray cluster.")] = None,
     config: Config = None,
     device: Device = None,
@@ -83,11 +86,19 @@ def infer(
     from i2vcli.pipeline.batch import infer_files
     from i2vcli.pipeline.run import Pipeline
 
-    about_files = ("videos", "output", "tracks", "render", "sound", "force", "ray")
+    about_files = ("videos", "output", "tracks", "render", "sound", "force", "jobs", "ray")
     pipeline = Pipeline(**{key: value for key, value in given.items() if key not in about_files})
     failures, outcomes, skipped, last = [], 0, 0, None
     for outcome in infer_files(
-        pipeline, videos or [], tracks, output, render=render, sound=sound, force=force, ray=ray
+        pipeline,
+        videos or [],
+        tracks,
+        output,
+        render=render,
+        sound=sound,
+        force=force,
+        ray=ray,
+        processes=jobs,
     ):
         outcomes, last = outcomes + 1, outcome.graph
         if last:

@@ -16,6 +16,7 @@ from i2vcli.pipeline.cluster import on_cluster
 from i2vcli.pipeline.jobs import Job, find_jobs
 from i2vcli.pipeline.outputs import GRAPH_SUFFIX, Outputs, origin_of, recognise_graph
 from i2vcli.pipeline.run import Pipeline
+from i2vcli.pipeline.workers import in_processes, process_count
 from i2vcli.rcb.loading import rule_files
 from i2vcli.tracks.sources import track_files
 from i2vcli.video.provenance import video_fault
@@ -55,6 +56,16 @@ def _check_render(jobs: Sequence[Job], many: bool) -> None:
         raise I2VError(f"{job.name}: {fault}. Give the video too.")
 
 
+def _results(
+    pipeline: Pipeline, jobs: list[Job], ray: str | None, processes: int | None
+) -> Iterator[tuple[Job, SceneGraph | I2VError]]:
+    if ray and jobs:
+        return on_cluster(ray, pipeline.settings, jobs)
+    if (count := min(processes or process_count(pipeline, jobs), len(jobs))) > 1:
+        return in_processes(count, pipeline, jobs)
+    return ((job, attempt(pipeline, job)) for job in jobs)
+
+
 def infer_files(
     pipeline: Pipeline,
     inputs: Sequence[str | Path],
@@ -65,8 +76,12 @@ def infer_files(
     sound: bool = False,
     force: bool = False,
     ray: str | None = None,
+    processes: int | None = 1,
 ) -> Iterator[Outcome]:
-    """Writes each graph as soon as it is made. A bad video does not stop the others."""
+    """Writes each graph as soon as it is made. A bad video does not stop the others.
+
+    `processes=None` starts as many as pay off. Each imports the caller's main module again.
+    """
     arguments = list(map(Path, inputs))
     jobs, many = find_jobs(arguments, tracks)
     sources = [*filter(None, (job.pixels for job in jobs)), *rule_files(pipeline.settings.rules)]
@@ -93,8 +108,7 @@ def infer_files(
                 continue
         outputs.claim(job.name, own)
         due.append(job)
-    results = ((job, attempt(pipeline, job)) for job in due)
-    for job, result in on_cluster(ray, pipeline.settings, due) if ray and due else results:
+    for job, result in _results(pipeline, due, ray, processes):
         if isinstance(result, I2VError):
             if not many:
                 raise result

@@ -5,31 +5,19 @@ import os
 import socket
 from collections.abc import Generator, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from types import ModuleType
 from urllib.parse import urlsplit
 
 from i2vcli.config import absolute_paths
+from i2vcli.cores import CORES_PER_JOB
 from i2vcli.errors import I2VError, UsageError, first_line
 from i2vcli.graph.model import SceneGraph
-from i2vcli.pipeline.attempts import attempt
+from i2vcli.pipeline.attempts import attempt_elsewhere
 from i2vcli.pipeline.jobs import Job
-from i2vcli.pipeline.run import Pipeline
 from i2vcli.pipeline.settings import InferSettings
 
 RETRIES = 3  # Of a job whose worker died.
-CORES_PER_JOB = 2  # One detects, and the other decodes and follows.
 CONNECT_S = 10
-
-
-@lru_cache(maxsize=1)
-def _pipeline(settings_json: str) -> Pipeline:
-    """One for each worker process, so that models load once."""
-    return Pipeline(InferSettings.model_validate_json(settings_json))
-
-
-def _work(settings_json: str, job: Job) -> SceneGraph | I2VError:
-    return attempt(_pipeline(settings_json), job)
 
 
 def _connect(address: str) -> ModuleType:
@@ -81,7 +69,7 @@ def on_cluster(
             max_calls=0,  # On a GPU, Ray would otherwise start a new process for each job.
             num_cpus=min(CORES_PER_JOB, cores) or CORES_PER_JOB,
             num_gpus=int(device == "cuda"),
-        )(_work)
+        )(attempt_elsewhere)
         running = {
             work.remote(settings_json, replace(job, video=job.video and job.video.absolute())): job
             for job in jobs

@@ -67,7 +67,7 @@ class Outputs:
             raise UsageError(
                 f"{self.target}: is a file, but several graphs need a folder. Name one with -o."
             )
-        self._held: dict[str, SceneGraph] = {}
+        self._held: dict[str, SceneGraph | None] = {}  # In the order of their claims.
         self._files: dict[str, Output] = {}
         self._joint: Output | None = None
         if self.together and not self.to_stdout:
@@ -84,7 +84,9 @@ class Outputs:
         """Settles where this video's output goes."""
         if self.to_folder:
             self._files[name] = self.guard.chosen(self.target, name, self.exporter.suffix, origin)
-        elif not self.together:
+        elif self.together:
+            self._held[name] = None
+        else:
             self._files[name] = self.guard.named(self.target, origin)
 
     def path_for(self, name: str) -> Path | None:
@@ -112,7 +114,8 @@ class Outputs:
             file.write(embeddings.to_bytes())
 
     def close(self) -> None:
-        if self._held and self._joint:
-            self._joint.write(self.exporter.export(self._held, self.target.parent))
-        elif self._held:
-            sys.stdout.buffer.writelines(in_pieces(self.exporter.export(self._held, Path())))
+        made = {name: graph for name, graph in self._held.items() if graph}
+        if made and self._joint:
+            self._joint.write(self.exporter.export(made, self.target.parent))
+        elif made:
+            sys.stdout.buffer.writelines(in_pieces(self.exporter.export(made, Path())))

@@ -1,6 +1,7 @@
 """The pixels' part in a graph: stored embeddings are taken up, and new views are made."""
 
 import math
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -17,10 +18,12 @@ DEFAULT_PLUGIN = "image-text"  # It takes any name that is not a plugin's as a m
 MIN_BUDGET_S = 8.0  # A shorter clip gets as many views as one of this length.
 
 
-def build_embedder(name: str | None, options: dict[str, object] | None = None) -> ImageTextEmbedder:
+def build_embedder(
+    name: str | None, options: Mapping[str, object] = {}, device: str = "cpu"
+) -> ImageTextEmbedder:
     is_plugin = name in registry.installed(Embedder.group)
     plugin, model = (name or "", None) if is_plugin else (DEFAULT_PLUGIN, name)
-    embedder = registry.create(Embedder, plugin, options or {}, model=model)
+    embedder = registry.create(Embedder, plugin, options, model=model, device=device)
     if not isinstance(embedder, ImageTextEmbedder):
         raise UsageError(f'--embedder "{name}" reads no text. Name an image-text model.')
     return embedder

@@ -192,7 +192,8 @@ class Pipeline:
 
     def _embedder(self, name: str | None) -> ImageTextEmbedder:
         if name not in self._embedders:
-            self._embedders[name] = build_embedder(name, self.settings.embedder_options)
+            options, device = self.settings.embedder_options, self.settings.device
+            self._embedders[name] = build_embedder(name, options, device)
         return self._embedders[name]
 
     def fingerprint(self, video_digest: str) -> str:

@@ -26,7 +26,11 @@ from i2vcli.backends import (
     find_intervals,
 )
 
-PLACES = ("left of", "right of", "in front of", "behind", "next to", "above", "beneath")
+_SIDES = {"left of": "right of", "in front of": "behind", "above": "beneath", "next to": "next to"}
+PLACES = _SIDES | {theirs: own for own, theirs in _SIDES.items()}  # And the object's place then.
+NEXT_TO_SHARE = 0.4  # It holds of most pairs, and people seldom say it.
+RIDE = "ride"  # Still pictures say this where others would say who is above, and who beneath.
+SAME_PATH = {"past": "pass", "toward": "approach"}  # The LSTM learns these from different rules.
 SMOOTHING_REACH_S, LEAST_S, MAX_GAP_S = 0.5, 0.5, 1.0
 
 
@@ -64,7 +68,7 @@ class LstmReasoner(Reasoner):
         parts = {name: _parts(own[0], known, pairs) for name, own in by_name.items()}
         dynamic = _dynamic(model, samples, embeddings)
         static = {part for _, part in parts.values() if part in model.predicates}
-        scores = _static(model, samples, embeddings, sorted(static)) | dynamic
+        scores = _static(model, samples, embeddings, static) | dynamic
         least, gap = pairs.clock.steps(LEAST_S), pairs.clock.steps(MAX_GAP_S)
         for name, (gait, part) in parts.items():
             if part in scores:
@@ -80,6 +84,8 @@ def _parts(goal: Goal, known: Collection[str], pairs: Pairs) -> tuple[Array | fl
 
     Still pictures teach `left of`, but not `walk left of`.
     """
+    if goal.predicate == "sit above" and RIDE in known:
+        return 1.0, RIDE
     verb, _, rest = goal.predicate.partition(" ")
     if goal.predicate in (*PLACES, *PATHS):  # They are said alone only of what has no gait.
         verb, rest = "passive", goal.predicate
@@ -89,15 +95,26 @@ def _parts(goal: Goal, known: Collection[str], pairs: Pairs) -> tuple[Array | fl
 
 
 def _static(
-    model: EmbeddingModel, samples: Samples, embeddings: Array, names: list[str]
+    model: EmbeddingModel, samples: Samples, embeddings: Array, wanted: set[str]
 ) -> dict[str, Array]:
-    pairs = samples.pairs
+    """A place is read from both sides: whoever is left of another has that one on its right."""
+    pairs, names = samples.pairs, sorted(wanted | ({*PLACES, RIDE} & {*model.predicates}))
     sampled = model.scores(embeddings, names) if names else np.zeros((0, 0))
     steps = np.arange(len(pairs))
-    return {
-        name: pairs.averaged(np.interp(steps, samples.positions, own), SMOOTHING_REACH_S)
+    scores = {
+        name: pairs.averaged(np.interp(steps, samples.positions, own), SMOOTHING_REACH_S).clip(0)
         for name, own in zip(names, sampled.T, strict=True)
     }
+    scores |= {
+        own: np.sqrt(scores[own] * pairs.swapped(scores[theirs]))
+        for own, theirs in PLACES.items()
+        if {own, theirs} <= scores.keys()
+    }
+    if "next to" in scores:
+        scores["next to"] *= NEXT_TO_SHARE
+    if {RIDE, "beneath"} <= scores.keys():
+        scores["beneath"] = np.maximum(scores["beneath"], pairs.swapped(scores[RIDE]))
+    return scores
 
 
 def _dynamic(model: EmbeddingModel, samples: Samples, embeddings: Array) -> dict[str, Array]:
@@ -110,7 +127,12 @@ def _dynamic(model: EmbeddingModel, samples: Samples, embeddings: Array) -> dict
     reach = read @ model.dynamic_targets(model.dynamic_predicates).T
     if not model.card.distinct_targets:  # They nearly coincide, so only the nearest counts.
         reach *= reach == reach.max(axis=1, keepdims=True)
-    return {
-        name: Intervals(starts, ends, own.clip(0, 1)).painted(samples.pairs)
-        for name, own in zip(model.dynamic_predicates, reach.T, strict=True)
+    reached = dict(zip(model.dynamic_predicates, reach.clip(0, 1).T, strict=True))
+    scores = {
+        name: Intervals(starts, ends, own).painted(samples.pairs) for name, own in reached.items()
+    }
+    return scores | {
+        path: (scores[path] + scores[verb]) / 2
+        for path, verb in SAME_PATH.items()
+        if {path, verb} <= scores.keys()
     }

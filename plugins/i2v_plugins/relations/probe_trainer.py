@@ -134,7 +134,7 @@ def train_probe(job: SggJob) -> Report:
     names = sorted({name for example in examples for name in example.names}, key=str)
     log.info(f"{len(pictures):,} pictures, {len(names)} actions to learn.")
     job.faults.report()
-    embedder = build_embedder(settings.embedder)
+    embedder = build_embedder(settings.embedder, device=settings.device)
     vectors = _embedded(job, examples, embedder, np.clip(VIEWS // len(examples), 1, MOST_VARIANTS))
     holds = np.array([[name in example.names for name in names] for example in examples])
     mean, *deviations = embedder.ordinary()

@@ -41,6 +41,7 @@ class DetectorOptions(Options):
     size: int = Field(640, ge=64, le=2048, description="Pixels of a square of this side.")
     min_score: float = Field(0.2, ge=0, le=1)
     int8: bool = True
+    fp16: bool = Field(True, description="On CUDA, for the models that are known to take it.")
     runtime: Literal["auto", "torch"] = "auto"
     batch: int | None = Field(None, ge=1, le=64, description="Keyframes at a time, in torch.")
     device: str = "auto"
@@ -59,6 +60,8 @@ class ExportedDetector(Detector):
         if device and (device != "cpu" or options.runtime == "torch"):
             require_train(f"{name} in torch")
             network = self.load_network(for_export=False).to(device)
+            if device.startswith("cuda") and options.fp16 and network.works_in_fp16:
+                network.half()
             self.batch_size = options.batch or (1 if device == "cpu" else ACCELERATOR_BATCH)
         self.card, self._run = (network.card, network.run) if network else self._load_onnx()
         self.labels, self.even_score = self.card.labels, self.card.even_score

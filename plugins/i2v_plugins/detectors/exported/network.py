@@ -29,6 +29,7 @@ class Network(nn.Module):
 
     card: ModelCard
     normalise: Normalise
+    works_in_fp16 = False
 
     @property
     def device(self) -> torch.device:

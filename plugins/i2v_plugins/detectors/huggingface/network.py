@@ -29,6 +29,7 @@ class TransformersNetwork(Network):
         names = self.model.config.id2label
         labels = [canonical(names.get(index, "n/a")) for index in range(max(names) + 1)]
         self.card.labels = labels
+        self.works_in_fp16 = self.model.config.model_type == "detr"
         self.eval()
         with torch.no_grad():
             width, height = self.card.input_size((1, 1), 320)
@@ -44,7 +45,7 @@ class TransformersNetwork(Network):
             filled = (pixels != pixels.new_tensor(self.card.padding)).any(dim=3)
             mask = (filled.any(dim=1, keepdim=True) & filled.any(dim=2, keepdim=True)).long()
         outputs = self.model(pixel_values=self.normalise(pixels), pixel_mask=mask)
-        logits = outputs.logits
+        logits = outputs.logits.float()
         scores = logits.softmax(-1)[..., :-1] if self.has_background else logits.sigmoid()
         return scores, outputs.pred_boxes
 

@@ -1,7 +1,7 @@
-"""An image-text model in ONNX Runtime. The default one needs no torch."""
+"""An image-text model in ONNX Runtime, or on CUDA. The default one needs no torch."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -27,6 +27,7 @@ from i2vcli.backends import (
     progress,
     read_picture,
     require_train,
+    resolve_device,
     unit,
 )
 
@@ -49,9 +50,10 @@ class HuggingFaceEmbedder(ImageTextEmbedder):
     class Options(Options):
         model: str = SIGLIP
         int8: bool = True
+        device: str = "cpu"
 
     def __init__(self, options: Options) -> None:
-        self.model, self.int8 = options.model, options.int8
+        self.model, self.int8, self.device = options.model, options.int8, options.device
         self.key = str(Path(self.model).resolve()) if Path(self.model).is_dir() else self.model
         self._is_default = self.key == SIGLIP
         stamps = file_stamps(files_in(Path(self.model), None)) if Path(self.model).is_dir() else []
@@ -72,15 +74,14 @@ class HuggingFaceEmbedder(ImageTextEmbedder):
     def embed(self, frame: Frame, boxes: Array) -> Array:
         import cv2
 
-        (session, card), pixels = self._picture_tower, frame.brightened().rgb()
-        vectors = []
+        (run, card), pixels = self._picture_tower, frame.brightened().rgb()
+        squares = []
         for x1, y1, x2, y2 in boxes.round().astype(int).clip(0).tolist():
             x1, y1 = min(x1, frame.size[0] - 1), min(y1, frame.size[1] - 1)
             crop = pixels[y1 : max(y2, y1 + 1), x1 : max(x2, x1 + 1)]
             way = cv2.INTER_AREA if min(crop.shape[:2]) > card.side else cv2.INTER_CUBIC
-            square = cv2.resize(crop, (card.side, card.side), interpolation=way)
-            vectors.append(session.run(square[None])[0][0])
-        return unit(np.array(vectors))
+            squares.append(cv2.resize(crop, (card.side, card.side), interpolation=way))
+        return unit(run(np.array(squares)))
 
     def embed_text(self, phrases: Sequence[str]) -> Array:
         known = self._phrases
@@ -136,8 +137,14 @@ class HuggingFaceEmbedder(ImageTextEmbedder):
         return Tokenizer.from_file(str(self._folder() / "tokenizer.json"))
 
     @cached_property
-    def _picture_tower(self) -> tuple[Session, TowerCard]:
-        return self._tower("picture")
+    def _picture_tower(self) -> tuple[Callable[[Array], Array], TowerCard]:
+        if (device := resolve_device(self.device)).startswith("cuda"):
+            from i2v_plugins.embedders.image_text.towers import Towers
+
+            towers = Towers(self._folder(), for_export=False).for_pictures_on(device)
+            return towers.run, towers.card
+        session, card = self._tower("picture")
+        return lambda squares: np.vstack([session.run(one[None])[0] for one in squares]), card
 
     def _folder(self) -> Path:
         try:
