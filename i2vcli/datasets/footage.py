@@ -110,8 +110,16 @@ def plan_clips(
 
 
 def sample_footage(
-    clips: list[Clip], per_second: float, short_side: int, *, with_previous: bool = False
+    clips: list[Clip],
+    per_second: float,
+    short_side: int,
+    *,
+    with_previous: bool = False,
+    brighten: bool = False,
 ) -> Footage:
+    def jpeg_of(frame: Frame, size: Size) -> bytes:
+        return encoded((frame.brightened() if brighten else frame).rgb(size))
+
     frames: list[TargetFrame] = []
     with progress("Sampling the footage", len(clips)) as done:
         for number, clip in enumerate(clips):
@@ -119,8 +127,8 @@ def sample_footage(
             for frame in clip.frames():
                 if (beat := math.floor(frame.seconds * per_second + 1e-6)) > last_beat:
                     size, last_beat = size_with_short_side(frame.size, short_side), beat
-                    jpeg = encoded(frame.rgb(size))
-                    before = encoded(previous.rgb(size)) if previous and with_previous else b""
+                    before = jpeg_of(previous, size) if previous and with_previous else b""
+                    jpeg = jpeg_of(frame, size)
                     frames.append(TargetFrame(number, frame.index, frame.size, jpeg, before))
                 previous = frame
             done(number + 1)

@@ -47,11 +47,11 @@ class TwoDomains(RunSettings):
         budget_s = self.max_frames / self.frames_per_second
         return plan_clips(self.target, self.fps, self.start, self.end or math.inf, budget_s)
 
-    def footage(self, clips: list[Clip] | None = None, *, with_previous: bool = False) -> Footage:
+    def footage(self, clips: list[Clip] | None = None, **how: bool) -> Footage:
         clips = clips or self.clips()
         affordable = self.max_frames / sum(clip.end_s - clip.start_s for clip in clips)
         rate = max(min(affordable, self.most_per_second), self.frames_per_second)
-        return sample_footage(clips, rate, self.size, with_previous=with_previous)
+        return sample_footage(clips, rate, self.size, **how)
 
 
 class TranslateSettings(TwoDomains):

@@ -58,7 +58,9 @@ def prepare_job(folder: Path, config: Path | None, flags: Mapping[str, object]) 
     *clips, last = settings.clips()
     split_s = last.end_s - min(settings.report_s, HELD_OUT * (last.end_s - last.start_s))
     clips.append(replace(last, end_s=split_s) if last.end_s - split_s >= LEAST_HELD_S else last)
-    footage = settings.footage(clips, with_previous=settings.propagate == "both")
+    footage = settings.footage(
+        clips, with_previous=settings.propagate == "both", brighten=settings.brighten
+    )
     if settings.labelled:
         classes, examples = _from_pictures(settings, settings.labelled)
     else:  # The teacher's labels take the place of the source, and no other are made.

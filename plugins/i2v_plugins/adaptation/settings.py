@@ -23,7 +23,7 @@ def _plugin_names(value: object) -> object:
 
 
 class AdaptSettings(TwoDomains):
-    when_not_stored = TwoDomains.when_not_stored | {"imitate": 0.0}
+    when_not_stored = TwoDomains.when_not_stored | {"imitate": 0.0, "brighten": False}
 
     base: Annotated[list[str], BeforeValidator(_plugin_names)] = Field(["self-train"], min_length=1)
     base_options: dict[str, object] = {}
@@ -38,6 +38,9 @@ class AdaptSettings(TwoDomains):
     frozen_stride: Annotated[Literal[2, 4, 8, 16], BeforeValidator(int)] = 2
     augment: Literal["strong", "flip"] = "strong"
     imitate: float = Field(0.0, ge=0, le=1, description="The share of stills that get its look.")
+    brighten: bool = Field(
+        False, description="Whether dark frames get a gain, in training and after."
+    )
     crop: int = Field(512, ge=192, le=2048, description="Of `augment: strong`.")
     average: float = Field(0.998, ge=0, lt=1, description="The decay of the weights' average.")
     optimiser: Literal["adamw", "sgd"] = "adamw"

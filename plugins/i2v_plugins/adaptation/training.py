@@ -96,6 +96,7 @@ def starting_network(job: AdaptJob) -> FasterRcnn:
         backbone=kind,
         shape=shape,
         short_side=settings.size,
+        brightens=settings.brighten,
         context_stride=lowest_stride(job, 4) if uses_context else None,
     )
     torch.manual_seed(settings.seed)

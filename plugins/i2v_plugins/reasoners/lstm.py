@@ -37,7 +37,7 @@ SMOOTHING_REACH_S, LEAST_S, MAX_GAP_S = 0.5, 0.5, 1.0
 class LstmReasoner(Reasoner):
     """The paper's model: nearest language vectors, and an LSTM for dynamic relations."""
 
-    weight_beside_others = 0.1  # `benchmarks/vidvrd.py --weights` chooses it.
+    weight_beside_others = 0.02  # `benchmarks/vidvrd.py --weights` chooses it.
 
     class Options(Options):
         model: Path = DEFAULT

@@ -24,6 +24,7 @@ class RunCard(BaseModel):
     backbone: str = Field(pattern=r"^[\w.]+$")
     shape: Literal["light", "paper", "coco"]
     short_side: int = Field(ge=32, le=2048)
+    brightens: bool = False
     context_stride: int | None = None  # Of the map that SW-Faster's local discriminator reads.
 
 

@@ -50,7 +50,10 @@ class FasterRcnn(Network):
         super().__init__()
         self.run_card, self.shape = run_card, SHAPES[run_card.shape]
         self.card = ModelCard(
-            labels=run_card.labels, short_side=run_card.short_side, nms_iou=DETECTION_IOU
+            labels=run_card.labels,
+            short_side=run_card.short_side,
+            brightens=run_card.brightens,
+            nms_iou=DETECTION_IOU,
         )
         source, loaded = pretrained or run_card.backbone, bool(pretrained)
         self.backbone = backbone = Backbone(source, self.shape, pretrained=loaded)
