@@ -56,7 +56,7 @@ from i2vcli.files import (
     write_bytes,
     write_text,
 )
-from i2vcli.graph.account import by_importance, description, headlines, sentence
+from i2vcli.graph.account import description, headlines, sentence
 from i2vcli.graph.benchmark_words import vocabulary
 from i2vcli.graph.camera import CameraPath, Similarity, moved
 from i2vcli.graph.io import graph_json
@@ -165,7 +165,6 @@ __all__ = [
     "best_pairs",
     "box_scale",
     "boxes_of",
-    "by_importance",
     "cache_folder",
     "cache_key",
     "canonical",

@@ -9,7 +9,7 @@ import numpy as np
 from i2vcli.boxes import Array, areas
 from i2vcli.browse.why import sentences
 from i2vcli.graph.account import appearance
-from i2vcli.graph.grammar import third_person
+from i2vcli.graph.grammar import before_object, third_person
 from i2vcli.graph.model import Relation, SceneGraph, Track
 
 HIDDEN = -32768
@@ -59,6 +59,11 @@ def page_data(graph: SceneGraph) -> dict[str, object]:
         rule = number(texts, one.because.rule if one.because else None)
         return *who, round(one.score, 2), int(one.symmetric), *seconds(one.frames), rule, steps
 
+    of_one = {one.predicate for one in graph.relations if one.object is None}
+
+    def said(verb: str) -> str:
+        return third_person(verb if verb in of_one else before_object(verb))
+
     return {
         **info.model_dump(include={"width", "height", "fps", "frames", "timestamps"}),
         "span": seconds(info.analysed),
@@ -66,7 +71,7 @@ def page_data(graph: SceneGraph) -> dict[str, object]:
         "zones": graph.zones,
         "objects": list(map(about_object, graph.objects)),
         "relations": list(map(about_relation, sorted(graph.relations, key=lambda r: r.frames))),
-        "verbs": [{"predicate": verb, "said": third_person(verb)} for verb in verbs],
+        "verbs": [{"predicate": verb, "said": said(verb)} for verb in verbs],
         "texts": list(texts),
         "sentences": [sentences(text, of_pair=of_pair) for text, of_pair in conditions],
     }

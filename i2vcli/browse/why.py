@@ -5,7 +5,7 @@ from functools import cache
 
 from i2vcli.facts.lexicon import DOES, DOES_TO
 from i2vcli.facts.measures import OBJECT_MEASURES, PAIR_MEASURES
-from i2vcli.graph.grammar import third_person
+from i2vcli.graph.grammar import before_object, third_person
 from i2vcli.names import split_role
 from i2vcli.validation import Parsed
 from i2vcli.vocabulary import word_file
@@ -81,4 +81,4 @@ def _fact(name: str, of_pair: bool) -> str:
         return f"by still pictures, $s {third_person(name.partition('.')[2])}{whom}"
     if name.endswith(" anyone"):
         return _fact(name.removesuffix(" anyone"), of_pair=True).replace("$o", "someone")
-    return f"$s {third_person(name)}{whom}"
+    return f"$s {third_person(before_object(name) if whom else name)}{whom}"

@@ -33,7 +33,7 @@ class Action:
 
     @property
     def is_brief(self) -> bool:
-        return bool(self.family and (self.family.brief or self.family.is_brief))
+        return any(family.brief for family in self.lineage()[1:])
 
     def lineage(self) -> list["Action"]:
         return [self, *(self.family.lineage() if self.family else [])]

@@ -43,7 +43,7 @@ class FactStore:
         pairs: Pairs | None = None,
         of_objects: "FactStore | None" = None,
     ) -> None:
-        self._sources, self._of_objects = sources, of_objects or self
+        self._sources, self._parent = sources, of_objects
         self.objects, self.pairs, self.crops = sources.objects, pairs, sources.crops
         self._known: dict[tuple[str, str, str | None], Array] = {}
         self._nowhere = np.broadcast_to(np.float32(0), len(self.timelines))
@@ -51,6 +51,11 @@ class FactStore:
     @property
     def timelines(self) -> Objects | Pairs:
         return self.objects if self.pairs is None else self.pairs
+
+    @property
+    def _of_objects(self) -> "FactStore":
+        """Stored, it would be a cycle, which keeps a long graph's arrays until a collection."""
+        return self._parent or self
 
     def for_pairs(self, pairs: Pairs) -> "FactStore":
         return FactStore(self._sources, pairs, self._of_objects)

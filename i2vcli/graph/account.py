@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from i2vcli.boxes import areas
-from i2vcli.graph.grammar import plural_verb, third_person, worn_and_carried
+from i2vcli.graph.grammar import before_object, plural_verb, third_person, worn_and_carried
 from i2vcli.graph.model import SCENE, Relation, SceneGraph, Track
 from i2vcli.graph.rows import Row
 
@@ -22,8 +22,7 @@ def sentence(relation: Relation, labels: Mapping[int, str]) -> str:
     who, predicate, whom = Row.of("", relation, labels).words()
     if labels[relation.subject] == SCENE:  # It has no track: hands at work, or a landscape.
         who = "the scene" if predicate.startswith("show ") else "someone"
-    if whom and predicate.endswith(" away"):
-        predicate += " from"
+    predicate = before_object(predicate) if whom else predicate
     return " ".join(filter(None, (who, third_person(predicate), whom)))
 
 

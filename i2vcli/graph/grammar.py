@@ -27,6 +27,11 @@ def third_person(predicate: str) -> str:
     return _IRREGULAR.get(verb, f"{stem}s") + space + rest
 
 
+def before_object(predicate: str) -> str:
+    """`move away from` for `move away`."""
+    return f"{predicate} from" if predicate.endswith(" away") else predicate
+
+
 def plural_verb(predicate: str) -> str:
     """`carry` for `carry`, and `are waiting` for `waiting`."""
     said = third_person(predicate)

@@ -1,6 +1,5 @@
 """Finds the relations of a long graph stretch by stretch. All at once, a day takes gigabytes."""
 
-import gc
 from collections.abc import Callable, Iterator, Sequence
 
 from i2vcli.graph.embeddings import Embeddings
@@ -55,7 +54,6 @@ def relate_in_stretches(
             [],
         )
         relate(part)
-        gc.collect()  # Its facts refer to one another, and NumPy's memory prompts no collection.
         for track in (one for one in part.objects if one.label != SCENE and one.id not in kept):
             names = track.model_dump(include={"label", "kind", "detected_as", "attributes"})
             tracks[track.id] = tracks[track.id].model_copy(update=names)

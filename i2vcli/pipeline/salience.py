@@ -34,15 +34,17 @@ def split_salient(
     of_rule = list(zip(relations, rules, strict=True))
     actions = [(one, entry) for one, entry in of_rule if entry.action]
     by_boxes = [one for one, e in of_rule if e.shipped and not (e.action or e.zoned)]
-    shaky = _shaky(by_boxes, objects, SURE_IF_SHAKY)
-    unsure = set(map(id, [*_outdone(actions, objects.video.fps), *shaky]))
+    shaken, fps = _shaken(objects), objects.video.fps
+    shaky = (one for one in by_boxes if one.score < SURE_IF_SHAKY and one.parties & shaken)
+    unsure = set(map(id, [*_outdone(actions, fps), *shaky]))
     kept = [one for one in relations if id(one) not in unsure]
     events = [one for one, _ in actions if id(one) not in unsure]
     plain = [one for one in by_boxes if id(one) not in unsure and one.predicate in COMMONPLACE]
+    doubtful = (one for one in plain if one.score < SURE_BESIDE_ACTION and one.parties & shaken)
     dull = (
         _mere_closeness(plain, kept),
         _far_behind(plain, objects),
-        _near_any(_shaky(plain, objects, SURE_BESIDE_ACTION), events, objects.video.fps),
+        _near_any(doubtful, events, fps),
         _beside_main_event(plain, events, objects),
     )
     aside = set(map(id, chain(*dull)))
@@ -66,11 +68,10 @@ def _outdone(actions: Sequence[tuple[Relation, CompiledRule]], fps: float) -> It
                 yield one
 
 
-def _shaky(relations: Sequence[Relation], objects: Objects, sure: float) -> Iterator[Relation]:
+def _shaken(objects: Objects) -> set[int]:
     """What is left of the camera's motion in a box passes for a step, a turn or a jump."""
     sweeps = means(objects.sweep, objects.starts, objects.ends)
-    shaken = {t.id for t, sweep in zip(objects.tracks, sweeps, strict=True) if sweep > SHAKY}
-    return (one for one in relations if one.score < sure and one.parties & shaken)
+    return {t.id for t, sweep in zip(objects.tracks, sweeps, strict=True) if sweep > SHAKY}
 
 
 def _near_any(

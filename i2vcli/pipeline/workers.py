@@ -28,7 +28,8 @@ Message = tuple[int, str]  # Its level of logging, and its text.
 def process_count(pipeline: Pipeline, jobs: Sequence[Job]) -> int:
     """As many as the footage is worth, and as the cores and the GPU have room for."""
     videos = [job.video for job in jobs if job.video and not job.tracks]
-    most, length_s = min(len(videos), threads() or usable_cores()), 0.0
+    cores = threads() or usable_cores()
+    most, length_s = min(len(videos), cores), 0.0
     for video in videos if most > 1 else ():
         with suppress(I2VError):  # It is reported when its turn comes.
             length_s += pipeline.open(video).stated_s
@@ -37,7 +38,7 @@ def process_count(pipeline: Pipeline, jobs: Sequence[Job]) -> int:
     if (most := min(most, int(length_s / WORTH_A_PROCESS_S))) <= 1:
         return 1
     if (device := resolve_device(pipeline.settings.device)) == "cpu":
-        return max(min(most, usable_cores() // CORES_PER_JOB), 1)
+        return max(min(most, cores // CORES_PER_JOB), 1)
     return max(min(most, free_bytes(device) // GPU_BYTES_PER_JOB), 1)
 
 
@@ -58,16 +59,25 @@ def _start(lifeline: Connection) -> None:
 def _work(settings_json: str, job: Job) -> tuple[SceneGraph | I2VError, list[Message]]:
     log.handlers = [said := BufferingHandler(sys.maxsize)]
     result = attempt_elsewhere(settings_json, job)
-    return result, [(record.levelno, record.getMessage()) for record in said.buffer]
+    return result, _messages(said)
+
+
+def _messages(said: BufferingHandler) -> list[Message]:
+    return [(record.levelno, record.getMessage()) for record in said.buffer]
 
 
 def in_processes(
     count: int, pipeline: Pipeline, jobs: Sequence[Job]
 ) -> Generator[tuple[Job, SceneGraph | I2VError], None, None]:
     """Results in the order in which they finish."""
-    settings_json, context, told = pipeline.settings.model_dump_json(), get_context("spawn"), set()
-    if resolve_device(pipeline.settings.device) == "cpu" and any(not job.tracks for job in jobs):
-        pipeline.load_models()  # Or on a first run, each worker would prepare them.
+    settings_json, context = pipeline.settings.model_dump_json(), get_context("spawn")
+    log.addHandler(said := BufferingHandler(sys.maxsize))
+    try:
+        if resolve_device(pipeline.settings.device) == "cpu" and not all(j.tracks for j in jobs):
+            pipeline.load_models()  # Or on a first run, each worker would prepare them.
+    finally:
+        log.removeHandler(said)
+    told = set(_messages(said))
     lifeline, held = context.Pipe(duplex=False)
     with (
         cores_shared(count),

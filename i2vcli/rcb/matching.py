@@ -33,7 +33,7 @@ class Matcher:
     def __init__(
         self, base: RuleBase, facts: FactStore, rows: RowFilter, solo: "Matcher | None" = None
     ) -> None:
-        self.base, self.facts, self._rows, self._solo = base, facts, rows, solo or self
+        self.base, self.facts, self._rows, self._parent = base, facts, rows, solo
         self.objects, self.pairs, self.timelines = facts.objects, facts.pairs, facts.timelines
         self._inferred_scores: dict[tuple[str, str, str | None], Array] = {}
 
@@ -52,6 +52,10 @@ class Matcher:
         words = (base.zones, base.lexicon, rows.for_fact)
         facts = FactStore(FactSources(base.facts, objects, *words, crops or Crops(), views))
         return cls(base, facts, rows)
+
+    @property
+    def _solo(self) -> "Matcher":
+        return self._parent or self
 
     def for_pairs(self, pairs: Pairs) -> "Matcher":
         return Matcher(self.base, self.facts.for_pairs(pairs), self._rows, self._solo)

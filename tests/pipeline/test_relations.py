@@ -1,8 +1,12 @@
+import gc
+import weakref
+
 import numpy as np
 import pytest
 from scenes import actor, passing, said, scene
 
 import i2vcli
+from i2vcli.rcb.matching import Matcher
 
 
 def relations(graph, **settings):
@@ -127,3 +131,19 @@ def test_a_long_graph_gives_the_same_in_stretches(monkeypatch):
         for g in (parts, whole)
     ]
     assert spans[0] == spans[1]
+
+
+def test_facts_are_freed_without_a_collection(monkeypatch):
+    stores, for_pairs = [], Matcher.for_pairs
+
+    def noted(matcher, pairs):
+        stores.append(weakref.ref(matcher.facts))
+        return for_pairs(matcher, pairs)
+
+    monkeypatch.setattr(Matcher, "for_pairs", noted)
+    gc.disable()
+    try:
+        i2vcli.infer(tracks=passing())
+        assert stores and not any(store() for store in stores)
+    finally:
+        gc.enable()

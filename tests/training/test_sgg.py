@@ -150,3 +150,12 @@ def test_the_model_learns_a_relation_that_only_pixels_reveal(trained, write):
 def test_a_model_with_all_of_vrds_predicates_works_with_the_shipped_rules():
     graph = i2vcli.infer(tracks=passing(), model=DEFAULT)
     assert graph.find("person pass person")
+
+
+def test_the_papers_model_reads_a_place_alike_from_both_sides():
+    tracks = scene(actor((400, 400)), actor((560, 400)))
+    graph = i2vcli.infer(tracks=tracks, reasoner="lstm", all_relations=True)
+    scores = {(r.subject, r.predicate): r.score for r in graph.relations}
+    assert scores[1, "stand left of"] == pytest.approx(scores[2, "stand right of"], abs=0.01)
+    assert scores[1, "stand left of"] > 2 * scores.get((1, "stand right of"), 0)
+    assert scores[1, "stand left of"] > scores[1, "stand next to"]

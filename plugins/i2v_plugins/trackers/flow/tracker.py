@@ -62,14 +62,14 @@ class FlowTracker(Tracker):
 
     def finish(self) -> list[Track]:
         shot, self.shot, self._provisional = self.shot, None, []
-        return _tracks(shot, list(map(joined, _linked(shot))), []) if shot else []
+        return _tracks(shot, list(map(joined, _linked(shot, _evidence(shot)))), []) if shot else []
 
     def current(self, since_frame: int = 0) -> list[Track]:
         if (shot := self.shot) is None:
             return []
         now_s = max(map(_end_s, shot.recent), default=0)
         doubtful = [one for one in shot.recent if _end_s(one) > now_s - REVIEWED_LIVE_S]
-        self._provisional = _linked(shot, self._provisional, doubtful)
+        self._provisional = _linked(shot, _evidence(shot), self._provisional, doubtful)
         tracklets = (since(joined(own), since_frame) for own in self._provisional)
         return _tracks(shot, list(filter(None, tracklets)), [])
 
@@ -80,12 +80,12 @@ class FlowTracker(Tracker):
         self.shot, self._provisional = unpack(checkpoint, _Shot), []
 
     def _settle(self, shot: _Shot, until_s: float) -> list[Track]:
-        groups = _linked(shot)
+        groups = _linked(shot, evidence := _evidence(shot))
         pasts = [[one for one in own if _end_s(one) < until_s] for own in groups]
         heads = [[thinned(joined(past))] if past else [] for past in pasts]
         tracklets = sorted(chain(*heads), key=_end_s, reverse=True)
         is_over = np.array([_end_s(one) < until_s - MAX_GAP_S for one in tracklets], bool)
-        is_parked = _evidence(shot).stay_parked(tracklets)
+        is_parked = evidence.stay_parked(tracklets)
         is_over[np.flatnonzero(is_over & is_parked)[:MOST_PARKED]] = False
         shot.settled = [
             tracklet for tracklet, over in zip(tracklets, is_over, strict=True) if not over
@@ -110,13 +110,16 @@ def _evidence(shot: _Shot) -> Evidence:
 
 
 def _linked(
-    shot: _Shot, groups: Sequence[Group] = (), doubtful: list[Tracklet] | None = None
+    shot: _Shot,
+    evidence: Evidence,
+    groups: Sequence[Group] = (),
+    doubtful: list[Tracklet] | None = None,
 ) -> list[Group]:
     """It goes on from these groups. By default, all links are made and reviewed anew."""
     grouped = set(map(id, chain(*groups)))
     single = [[one] for one in shot.settled + shot.recent if id(one) not in grouped]
     reviewed = shot.recent if doubtful is None else doubtful
-    return Linker(_evidence(shot)).link([*groups, *single], reviewed)
+    return Linker(evidence).link([*groups, *single], reviewed)
 
 
 def _left_after_joining(
