@@ -31,6 +31,8 @@ PLACES = _SIDES | {theirs: own for own, theirs in _SIDES.items()}  # And the obj
 NEXT_TO_SHARE = 0.4  # It holds of most pairs, and people seldom say it.
 RIDE = "ride"  # Still pictures say this where others would say who is above, and who beneath.
 SAME_PATH = {"past": "pass", "toward": "approach"}  # The LSTM learns these from different rules.
+HEADINGS = {"toward": 1, "away": -1}
+NEAR_SIZES = 3
 SMOOTHING_REACH_S, LEAST_S, MAX_GAP_S = 0.5, 0.5, 1.0
 
 
@@ -67,6 +69,8 @@ class LstmReasoner(Reasoner):
         known = {*model.predicates, *model.dynamic_predicates}
         parts = {name: _parts(own[0], known, pairs) for name, own in by_name.items()}
         dynamic = _dynamic(model, samples, embeddings)
+        for path in dynamic.keys() & PATHS:
+            dynamic[path] = (dynamic[path] * _own_doing(path, facts)).clip(0, 1)
         static = {part for _, part in parts.values() if part in model.predicates}
         scores = _static(model, samples, embeddings, static) | dynamic
         least, gap = pairs.clock.steps(LEAST_S), pairs.clock.steps(MAX_GAP_S)
@@ -92,6 +96,15 @@ def _parts(goal: Goal, known: Collection[str], pairs: Pairs) -> tuple[Array | fl
     if rest in known and (gait := goal.of_subject(verb)) is not None:
         return pairs.averaged(gait, SMOOTHING_REACH_S), rest
     return 1.0, goal.predicate
+
+
+def _own_doing(path: str, facts: FactStore) -> Array:
+    """A factor around 1. A pair's boxes show that they draw near, but not which of them moves."""
+    ratio, heading, alignment, distance = map(
+        facts.measure, ("speed ratio", "heading", "alignment", "distance")
+    )
+    moves = 2 * ratio / (1 + ratio) * (1 + HEADINGS.get(path, 0) * heading)
+    return moves * (1 - alignment / 2) * 2 / (1 + distance / NEAR_SIZES)
 
 
 def _static(
