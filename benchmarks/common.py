@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 HERE = Path(__file__).parent
-I2V = [str(Path(sys.executable).with_name("i2v"))]
+I2V = [sys.executable, "-m", "i2vcli"]
 
 
 def parser(description: str | None) -> argparse.ArgumentParser:
