@@ -34,14 +34,30 @@ NIGHT, DAY, FOG = "MOT16-11-night", "MOT16-11", "PETS09-S2L1-fog"
 SEQUENCES = {NIGHT: (30, 500, 600), DAY: (30, 500, 600), FOG: (7, 400, 450)}
 SEQUENCES["PETS09-S2L1"] = SEQUENCES[FOG]
 # The rest is the laptop preset's. `plain` is how the papers train: whole pictures, only mirrored.
-RECIPES = {
-    "strong": {"batch": 8, "average": 0.998},
-    "plain": {"batch": 4, "average": 0.0, "augment": "flip"},
-}
+RECIPES = {"strong": {}, "plain": {"average": 0.0, "augment": "flip"}}
 EVERY_RUN = {"classes": "person", "report_s": 0}
-CYCLEGAN = {"width": 32, "blocks": 6, "crop": 192}
 ROUNDS = 3  # Of labelling, in self-training.
 CEILING = "true labels"
+
+
+class Scale(NamedTuple):
+    recipes: dict[str, dict[str, int]]  # A start has twice the batch, all of it from the source.
+    start_steps: int
+    cyclegan: dict[str, Any]
+
+
+SCALES = {
+    "cpu": Scale(
+        {"strong": {"batch": 2, "steps": 300}, "plain": {"batch": 1, "steps": 200, "size": 256}},
+        1800,
+        {},
+    ),
+    "gpu": Scale(
+        {"strong": {"batch": 6, "steps": 800}, "plain": {"batch": 4, "steps": 800}},
+        3000,
+        {"steps": 4000, "translator_options": {"width": 32, "blocks": 6, "crop": 192}},
+    ),
+}
 
 
 class Row(NamedTuple):
@@ -115,31 +131,30 @@ class Task:
             kept.write_text(json.dumps(score_detector(detector, self.scoring_frames(), {})))
         return json.loads(kept.read_text())["person"]["AP50 VOC"]
 
+    def recipe(self, name: str) -> dict[str, Any]:
+        steps = {"steps": self.options.steps} if self.options.steps else {}
+        return RECIPES[name] | SCALES[self.options.scale].recipes[name] | steps
+
     def start(self, recipe: str) -> Path:
-        steps = self.options.start_steps
-        settings = {"base": "source-only", "backbone": self.options.backbone, "steps": steps}
-        return self.trained(f"{recipe}-{steps}", source=self.source, **settings, **RECIPES[recipe])
+        settings = self.recipe(recipe) | {"base": "source-only", "backbone": self.options.backbone}
+        settings |= {"batch": 2 * settings["batch"], "steps": SCALES[self.options.scale].start_steps}
+        return self.trained(f"{recipe}-start", source=self.source, **settings)
 
     def intermediate(self, translator: str) -> Path:
         folder = self.work / f"{self.sequence.name}-{translator}"
         if not (folder / "labels.json").exists():
-            own = {"translator_options": CYCLEGAN, "steps": self.options.cyclegan_steps}
-            own = own if translator == "cyclegan" else {}
+            own = SCALES[self.options.scale].cyclegan if translator == "cyclegan" else {}
             i2vcli.translate(
                 folder, source=self.source, translator=translator, **own, **self.footage
             )
         return folder
 
     def adapted(self, title: str, seed: int) -> float:
-        (recipe, config, translator), steps = ROWS[title], self.options.steps
-        settings = {
-            "init": str(self.start(recipe)),
-            "steps": steps,
-            "seed": seed,
-            "teacher": "none",
-        }
-        settings |= {"intermediate": self.intermediate(translator)} if translator else {}
-        settings |= RECIPES[recipe] | ({} if translator else {"source": self.source})
+        recipe, config, translator = ROWS[title]
+        settings = self.recipe(recipe) | {"init": str(self.start(recipe)), "teacher": "none"}
+        labelled = {"intermediate": self.intermediate(translator)} if translator else {}
+        settings |= {"seed": seed} | (labelled or {"source": self.source})
+        steps = settings["steps"]
         file = CONFIGS / f"{config}.yaml"
         if config.startswith("self-train"):
             options = read_yaml(file).data.get("base_options", {})
@@ -199,9 +214,8 @@ def parsed(arguments: list[str] | None = None) -> tuple[list[Task], Any]:
     options.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS))
     options.add_argument("--seeds", type=int, default=2)
     options.add_argument("--backbone", default="resnet18")
-    options.add_argument("--start-steps", type=int, default=4000)
-    options.add_argument("--cyclegan-steps", type=int, default=5000)
-    options.add_argument("--steps", type=int, default=450)
+    options.add_argument("--scale", choices=SCALES, default="cpu")
+    options.add_argument("--steps", type=int, help="of each row. Default: by the scale")
     options.add_argument("--every", type=int, default=4, help="score every Nth frame")
     options.add_argument("--tuning", action="store_true", help="score the frames adapted on")
     options.add_argument("--jobs", type=int, default=1, help="runs at a time")
@@ -214,7 +228,8 @@ def parsed(arguments: list[str] | None = None) -> tuple[list[Task], Any]:
         fogged(videos / "PETS09-S2L1", given.work) if name == FOG else videos / name
         for name in given.sequences
     )
-    return [Task(given.work / "adaptation", source, folder, given) for folder in folders], given
+    work = given.work / f"adaptation-{given.scale}"
+    return [Task(work, source, folder, given) for folder in folders], given
 
 
 def main() -> None:
