@@ -1,6 +1,7 @@
 """Turn a video into a scene graph, without any labelled video."""
 
 import os
+import re
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -34,6 +35,9 @@ if TYPE_CHECKING:
 # Both libraries read their switch once, when they are imported.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+# Some mirrors advise a timeout of decades. Past 24 days, the hub's client fails to connect.
+if re.fullmatch(r"[1-9]\d{6,}", os.environ.get("HF_HUB_ETAG_TIMEOUT", "")):
+    os.environ["HF_HUB_ETAG_TIMEOUT"] = "1000000"
 
 # Imported on first use, so that `i2v --help` loads none of them.
 _HOMES = {

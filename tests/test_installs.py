@@ -56,7 +56,6 @@ def test_the_plain_install_is_small_and_runs_the_main_job(environment, source):
     assert [name for name in installed if not (site / name).exists()] == []
 
 
-@pytest.mark.skipif(sys.version_info[:2] != (3, 11), reason="the oldest releases are for 3.11")
 @pytest.mark.parametrize("extra", [None, "train"])
 def test_the_stated_lower_bounds_are_true(environment, extra):
     project = tomllib.loads(Path("clone/pyproject.toml").read_text())["project"]
