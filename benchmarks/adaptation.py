@@ -137,7 +137,10 @@ class Task:
 
     def start(self, recipe: str) -> Path:
         settings = self.recipe(recipe) | {"base": "source-only", "backbone": self.options.backbone}
-        settings |= {"batch": 2 * settings["batch"], "steps": SCALES[self.options.scale].start_steps}
+        settings |= {
+            "batch": 2 * settings["batch"],
+            "steps": SCALES[self.options.scale].start_steps,
+        }
         return self.trained(f"{recipe}-start", source=self.source, **settings)
 
     def intermediate(self, translator: str) -> Path:

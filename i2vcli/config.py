@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import ClassVar, TypeVar
+from typing import ClassVar
 
 from pydantic import BeforeValidator, Field, ValidationError
 
 from i2vcli.documents import Document, read_yaml
 from i2vcli.errors import I2VError, UsageError
-from i2vcli.validation import Model, Place, Strict, faults_of, key_name
+from i2vcli.validation import Place, Strict, faults_of, key_name
 
 LOCAL_CONFIG = Path("i2v.yaml")
 COMMANDS = ("infer", "train_sgg", "adapt", "translate")
@@ -28,10 +28,7 @@ class RunSettings(Strict):
     seed: int = Field(0, ge=0, lt=2**32)
 
 
-Settings = TypeVar("Settings", bound=RunSettings)
-
-
-def checked(model: type[Model], values: Mapping[str, object]) -> Model:
+def checked[Model: Strict](model: type[Model], values: Mapping[str, object]) -> Model:
     """Settings given in Python or as flags."""
     try:
         return model.model_validate(values)
@@ -40,7 +37,7 @@ def checked(model: type[Model], values: Mapping[str, object]) -> Model:
 
 
 def load_settings(
-    model: type[Settings],
+    model: type[RunSettings],
     command: str,
     config: Path | None,
     flags: Mapping[str, object],
@@ -55,7 +52,7 @@ def load_settings(
     return values | {key: value for key, value in flags.items() if value is not None}
 
 
-def _file_values(model: type[Settings], command: str, document: Document) -> dict[str, object]:
+def _file_values(model: type[RunSettings], command: str, document: Document) -> dict[str, object]:
     """Top-level keys, then those under the command's own name, so one file serves them all."""
     parts: list[tuple[Place, object]] = [((), document.data)]
     if isinstance(document.data, dict):
@@ -88,7 +85,7 @@ def _beside(folder: Path, key: str, value: object) -> object:
     return value
 
 
-def absolute_paths(model: type[Settings], values: dict[str, object]) -> dict[str, object]:
+def absolute_paths(model: type[RunSettings], values: dict[str, object]) -> dict[str, object]:
     """So that a run that was moved, or a worker elsewhere, still finds the files."""
 
     def absolute(key: str, value: object) -> object:

@@ -1,7 +1,6 @@
 """How many threads one call of a model may use."""
 
 import os
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -10,7 +9,7 @@ CORES_PER_JOB = 2  # One detects, and the other decodes and follows.
 
 
 def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
 def threads() -> int:

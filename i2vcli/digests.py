@@ -32,5 +32,5 @@ def has_content(path: Path, digest: str) -> bool:
     """Whether `path` holds that video. A recording that has grown since is still the same one."""
     try:
         return content_digest(path, int(digest.partition("-")[0])) == digest
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return False

@@ -10,7 +10,7 @@ INSTALL_TRAIN = 'pip install "i2v[train]"'
 
 class MissingExtraError(I2VError):
     @classmethod
-    def of(cls, subject: str) -> "MissingExtraError":
+    def of(cls, subject: str) -> MissingExtraError:
         return cls(f"{subject} needs i2v[train]. Install it with: {INSTALL_TRAIN}")
 
 

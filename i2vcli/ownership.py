@@ -30,7 +30,7 @@ class Origin:
     path: Path  # Of the video; without one, of the graph or the tracks.
     digest: str | None = None  # Of the video's content.
 
-    def continues(self, earlier: "Origin") -> bool:
+    def continues(self, earlier: Origin) -> bool:
         """Whether this is the same output of the same input, which may have moved or grown."""
         if self.kind != earlier.kind:
             return False
@@ -176,7 +176,7 @@ class OutputGuard:
             return None
         try:
             record = msgspec.json.decode(_record_file(path).read_bytes(), type=_Record)
-        except (OSError, msgspec.MsgspecError):
+        except OSError, msgspec.MsgspecError:
             earlier = self.recognise(path)
         else:
             if _hash(path) not in record.contents:

@@ -1,12 +1,9 @@
 """Dataclasses that hold arrays, as bytes and back. Reading them runs no code."""
 
 import io
-from typing import TypeVar
 
 import msgspec
 import numpy as np
-
-Value = TypeVar("Value")
 
 
 def _encoded(array: object) -> object:
@@ -24,5 +21,5 @@ def pack(value: object) -> bytes:
     return msgspec.msgpack.encode(value, enc_hook=_encoded)
 
 
-def unpack(content: bytes, kind: type[Value]) -> Value:
+def unpack[Value](content: bytes, kind: type[Value]) -> Value:
     return msgspec.msgpack.decode(content, type=kind, dec_hook=_decoded)

@@ -32,7 +32,7 @@ class LabelledPicture:
         related = [thing for relation in self.relations for thing in relation[::2]]
         return list(dict.fromkeys(related + self.objects))
 
-    def scaled(self, x: float, y: float) -> "LabelledPicture":
+    def scaled(self, x: float, y: float) -> LabelledPicture:
         def moved(thing: Thing) -> Thing:
             label, (x1, y1, x2, y2) = thing
             return label, (x1 * x, y1 * y, x2 * x, y2 * y)

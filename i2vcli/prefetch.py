@@ -3,15 +3,11 @@
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
 
-Item = TypeVar("Item")
 MOST_AHEAD = 64
 
 
-def prefetched(
-    items: Iterator[Item], share: Callable[[Item], float]
-) -> Generator[Item, None, None]:
+def prefetched[Item](items: Iterator[Item], share: Callable[[Item], float]) -> Generator[Item]:
     """`share` is how much of the room ahead one item takes. No item may be None."""
     pool = ThreadPoolExecutor(1)
     try:

@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
-from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -13,8 +12,6 @@ from i2vcli.errors import I2VError, UsageError, first_line, suggest
 from i2vcli.extras import TRAIN_MODULES, MissingExtraError, require_train
 from i2vcli.plugin import Plugin
 from i2vcli.validation import faults_of
-
-Kind = TypeVar("Kind", bound=Plugin)
 
 
 @cache
@@ -32,7 +29,7 @@ def _completed(plugin: type, kind: type[Plugin]) -> type:
     return plugin
 
 
-def plugin_class(kind: type[Kind], name: str) -> type[Kind]:
+def plugin_class[Kind: Plugin](kind: type[Kind], name: str) -> type[Kind]:
     noun, known = kind.group.removesuffix("s"), installed(kind.group)
     if name not in known:
         raise UsageError(f'unknown {noun} "{name}". {suggest(name, known)}')
@@ -46,14 +43,14 @@ def plugin_class(kind: type[Kind], name: str) -> type[Kind]:
         ) from error
 
 
-def working(kind: type[Kind]) -> Iterator[tuple[str, type[Kind]]]:
+def working[Kind: Plugin](kind: type[Kind]) -> Iterator[tuple[str, type[Kind]]]:
     """The plugins of this kind that load. A broken one breaks only itself."""
     for name in installed(kind.group):
         with suppress(I2VError):
             yield name, plugin_class(kind, name)
 
 
-def create(
+def create[Kind: Plugin](
     kind: type[Kind], name: str, options: Mapping[str, object] = {}, **offered: object
 ) -> Kind:
     """Builds a plugin. Of `offered`, it gets the values that its options have a field for."""

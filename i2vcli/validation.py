@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any, Self, TypeVar
+from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 from pydantic.functional_validators import ModelWrapValidatorHandler
@@ -15,7 +15,6 @@ from i2vcli.names import Name, canonical
 # The content of a JSON or YAML file that is not checked yet. `understood` reports what is wrong.
 Parsed = Any
 Place = tuple[str | int, ...]
-Item = TypeVar("Item")
 
 
 def _listed(value: object) -> object:
@@ -26,7 +25,7 @@ def _split_commas(names: object) -> object:
     return names.split(",") if isinstance(names, str) else names
 
 
-OneOrMore = Annotated[list[Item], BeforeValidator(_listed)]
+type OneOrMore[Item] = Annotated[list[Item], BeforeValidator(_listed)]
 Names = Annotated[list[Name], BeforeValidator(_split_commas)]
 
 
@@ -75,9 +74,6 @@ class Strict(BaseModel):
             for at, m in faults
         ]
         raise ValidationError.from_exception_data(cls.__name__, details)
-
-
-Model = TypeVar("Model", bound=Strict)
 
 
 def faults_of(error: ValidationError) -> Iterator[tuple[Place, str]]:

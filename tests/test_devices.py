@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 import torch
 
@@ -24,10 +27,17 @@ def test_apple_silicon_trains_with_the_laptop_preset(monkeypatch):
 def test_streams_share_the_cores_unless_threads_are_given(monkeypatch):
     monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
     monkeypatch.setattr("os.cpu_count", lambda: 8)
-    monkeypatch.setattr("os.sched_getaffinity", lambda _: range(8), raising=False)
+    monkeypatch.setattr("os.process_cpu_count", lambda: 8)
     with cores.cores_shared(3):
         assert cores.threads() == 2
     assert cores.threads() == 0
     monkeypatch.setenv("OMP_NUM_THREADS", "5")
     with cores.cores_shared(3):
         assert cores.threads() == 5
+
+
+@pytest.mark.parametrize(("given", "used"), [("1500000000", "1000000"), ("86400", "86400")])
+def test_the_hubs_timeout_fits_a_socket(monkeypatch, given, used):
+    monkeypatch.setenv("HF_HUB_ETAG_TIMEOUT", given)
+    code = "import i2vcli, huggingface_hub.constants as c; print(c.HF_HUB_ETAG_TIMEOUT, end='')"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == used

@@ -39,7 +39,7 @@ class Detections:
         return cls(np.zeros((0, 4)), np.zeros(0), np.zeros(0, int))
 
     @classmethod
-    def joined(cls, parts: Iterable["Detections"]) -> Self:
+    def joined(cls, parts: Iterable[Detections]) -> Self:
         columns = zip(*((part.boxes, part.scores, part.classes) for part in parts), strict=True)
         return cls(*map(np.concatenate, columns))
 

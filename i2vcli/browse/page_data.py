@@ -2,7 +2,6 @@
 
 import base64
 import math
-from typing import TypeVar
 
 import numpy as np
 
@@ -14,7 +13,6 @@ from i2vcli.graph.model import Relation, SceneGraph, Track
 
 HIDDEN = -32768
 MAX_BOXES = 600_000  # A longer graph's page holds every Nth, so that it still opens at once.
-Key = TypeVar("Key")
 
 
 def _packed(boxes: Array) -> str:
@@ -32,7 +30,7 @@ def page_data(graph: SceneGraph) -> dict[str, object]:
         dict[tuple[str, bool], int](),
     )
 
-    def number(table: dict[Key, int], key: Key) -> int:
+    def number[Key](table: dict[Key, int], key: Key) -> int:
         return table.setdefault(key, len(table))
 
     def seconds(frames: tuple[int, int]) -> tuple[float, float]:

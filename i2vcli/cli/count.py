@@ -61,7 +61,7 @@ def count(
         say(f"Wrote {output.path}.")
 
 
-def _flat(row: "Count") -> dict[str, object]:
+def _flat(row: Count) -> dict[str, object]:
     """One number in each cell."""
     cells = {k: v for k, v in row._asdict().items() if not isinstance(v, dict | list)}
     cells |= {"time": row.time or ""} | {way: row.crossings.get(way, 0) for way in WAYS}

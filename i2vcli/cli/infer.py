@@ -116,7 +116,7 @@ def infer(
         _show_relations(last)
 
 
-def _summary(graph: "SceneGraph") -> str:
+def _summary(graph: SceneGraph) -> str:
     labels = Counter(track.label for track in graph.objects)
     common = [f"{count} {label}" for label, count in labels.most_common(4)]
     if len(labels) > len(common):
@@ -125,7 +125,7 @@ def _summary(graph: "SceneGraph") -> str:
     return f"{objects}, {counted(len(graph.relations), 'relation')}"
 
 
-def _show_relations(graph: "SceneGraph") -> None:
+def _show_relations(graph: SceneGraph) -> None:
     from i2vcli.graph.account import by_importance, sentence
 
     labels, main = graph.labels_by_id(), by_importance(graph)[:TABLE_ROWS]

@@ -22,13 +22,13 @@ BARS = " ▁▂▃▄▅▆▇█"
 TIMELINE_COLUMNS = 60
 
 
-def _pipeline(config: Path | None, *paths: list[Path] | None) -> "Pipeline":
+def _pipeline(config: Path | None, *paths: list[Path] | None) -> Pipeline:
     from i2vcli.pipeline.run import Pipeline
 
     return Pipeline(config, rules=[path for some in paths for path in some or ()] or None)
 
 
-def _own(pipeline: "Pipeline") -> list["CompiledRule"]:
+def _own(pipeline: Pipeline) -> list[CompiledRule]:
     """The user's rules if there are any files of them, or else the shipped ones."""
     return [
         e for e in pipeline.rules.entries.values() if e.shipped != bool(pipeline.settings.rules)

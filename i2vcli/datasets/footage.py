@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -20,7 +19,6 @@ from i2vcli.video.frame import Frame, Size, size_with_short_side
 # Footage beyond the budget is sampled in clips this long, so that tracks have time to prove out.
 CLIP_S = 8.0
 FLOW_SHRINK = 8  # Boxes take the mean flow, so a coarse field serves.
-Item = TypeVar("Item")
 
 
 @dataclass
@@ -80,7 +78,7 @@ class Footage:
         return {frame.index: n for n, frame in enumerate(self.frames) if frame.clip == clip}
 
 
-def spread(items: Sequence[Item], count: int) -> list[Item]:
+def spread[Item](items: Sequence[Item], count: int) -> list[Item]:
     count = min(count, len(items))
     return [items[int((n + 0.5) * len(items) / count)] for n in range(count)]
 

@@ -24,7 +24,7 @@ def read_pixels(path: Path, *, as_stored: bool = False) -> Array | None:
     """None for a picture that is missing or unreadable. `as_stored` leaves out the EXIF turn."""
     try:
         return decoded(path.read_bytes(), as_stored=as_stored)
-    except (OSError, cv2.error):
+    except OSError, cv2.error:
         return None
 
 

@@ -4,7 +4,6 @@ import logging
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
@@ -19,7 +18,6 @@ from i2vcli.validation import Parsed, understood
 from i2vcli.vocabulary import own_label
 
 log = logging.getLogger("i2v")
-Predicted = TypeVar("Predicted")
 _NO_BOXES = [np.zeros((0, 4))] * 2
 Predictions = Mapping[str, SceneGraph | list[Instance]]
 
@@ -95,7 +93,7 @@ def read_predictions(path: Path) -> Predictions:
     return predictions
 
 
-def paired(
+def paired[Predicted](
     predictions: Mapping[str, Predicted], truth: Mapping[str, object]
 ) -> Mapping[str, Predicted]:
     """Predictions by the truth's names. A graph also answers to the name of its video file."""

@@ -38,7 +38,7 @@ class Matched:
     predicted: list[Triplet]  # Best first.
     hits: Array
 
-    def only(self, keep: Callable[[Triplet], bool]) -> "Matched":
+    def only(self, keep: Callable[[Triplet], bool]) -> Matched:
         kept = [index for index, triplet in enumerate(self.predicted) if keep(triplet)]
         return Matched(
             list(filter(keep, self.truth)), [self.predicted[i] for i in kept], self.hits[kept]
@@ -101,7 +101,7 @@ def summarise(videos: Mapping[str, Matched], interval: bool = False) -> dict[str
         return None
     true_count = sum(len(video.truth) for video in matched)
     precisions = np.array([average_precision(video.hits, len(video.truth)) for video in matched])
-    scores = {"mAP": precisions.mean()}
+    scores = {"mAP": float(precisions.mean())}
     for k in RECALL_AT:
         scores[f"R@{k}"] = sum(video.hits[:k].sum() for video in matched) / true_count
     tagged = [

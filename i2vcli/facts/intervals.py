@@ -22,7 +22,7 @@ class Intervals:
     ends: Array
     scores: Array
 
-    def __getitem__(self, chosen: Array) -> "Intervals":
+    def __getitem__(self, chosen: Array) -> Intervals:
         return Intervals(self.starts[chosen], self.ends[chosen], self.scores[chosen])
 
     def __len__(self) -> int:

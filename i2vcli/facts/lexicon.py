@@ -18,7 +18,7 @@ class Action:
     verb: str
     thing: str | None  # What it is done to: a label, a group or EACH_OTHER.
     phrases: list[str]
-    family: "Action | None" = None  # The plainer action that it is a kind of.
+    family: Action | None = None  # The plainer action that it is a kind of.
     brief: bool = False  # Its members last a moment, and are told apart by what changes.
     unless: list[str] = field(default_factory=list)  # Facts about the pair that rule it out.
 
@@ -35,7 +35,7 @@ class Action:
     def is_brief(self) -> bool:
         return any(family.brief for family in self.lineage()[1:])
 
-    def lineage(self) -> list["Action"]:
+    def lineage(self) -> list[Action]:
         return [self, *(self.family.lineage() if self.family else [])]
 
 

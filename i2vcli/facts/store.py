@@ -41,7 +41,7 @@ class FactStore:
         self,
         sources: FactSources,
         pairs: Pairs | None = None,
-        of_objects: "FactStore | None" = None,
+        of_objects: FactStore | None = None,
     ) -> None:
         self._sources, self._parent = sources, of_objects
         self.objects, self.pairs, self.crops = sources.objects, pairs, sources.crops
@@ -53,11 +53,11 @@ class FactStore:
         return self.objects if self.pairs is None else self.pairs
 
     @property
-    def _of_objects(self) -> "FactStore":
+    def _of_objects(self) -> FactStore:
         """Stored, it would be a cycle, which keeps a long graph's arrays until a collection."""
         return self._parent or self
 
-    def for_pairs(self, pairs: Pairs) -> "FactStore":
+    def for_pairs(self, pairs: Pairs) -> FactStore:
         return FactStore(self._sources, pairs, self._of_objects)
 
     def rows(self, fact: str | None = None, zone: str | None = None) -> Rows:

@@ -23,7 +23,7 @@ class Similarity(NamedTuple):
     rotation: complex
     translation: complex
 
-    def inverse(self) -> "Similarity":
+    def inverse(self) -> Similarity:
         return Similarity(1 / self.rotation, -self.translation / self.rotation)
 
     def drift(self, points: Array) -> Array:

@@ -32,7 +32,7 @@ class Embeddings:
     usual_fit: Array  # (N,): the logit that phrases at large reach. Some views suit any phrase.
 
     @classmethod
-    def joined(cls, parts: Sequence["Embeddings"], first: int, end: int) -> Self | None:
+    def joined(cls, parts: Sequence[Embeddings], first: int, end: int) -> Self | None:
         """The views within these frames, counted from the first. None if there are none."""
         if not parts:
             return None

@@ -85,7 +85,7 @@ def read_own_graph(path: Path, *, with_embeddings: bool = True) -> SceneGraph | 
     """None for any other file, and for a damaged one, whose fault `parse_graph` names."""
     try:
         graph = _part_by_part(own_bytes(path) or b"")
-    except (msgspec.MsgspecError, ValueError, RecursionError):
+    except msgspec.MsgspecError, ValueError, RecursionError:
         return None
     return _settled(graph, path, with_embeddings)
 

@@ -311,7 +311,7 @@ class SceneGraph(_Part):
             for one in Query(pattern, **filters).matching(self)
         ]
 
-    def at(self, seconds: float) -> "Moment":
+    def at(self, seconds: float) -> Moment:
         """The frame that is shown then, with its boxes and relations. Outside the video, none."""
         frame = int(np.searchsorted(self.video.frame_times(), seconds + 1e-6, side="right")) - 1
         tracks, boxes = seen_at(self.objects, frame)
@@ -321,7 +321,7 @@ class SceneGraph(_Part):
             [r for r in self.relations if r.frames[0] <= frame < r.frames[1]],
         )
 
-    def to_networkx(self) -> "networkx.MultiDiGraph":
+    def to_networkx(self) -> networkx.MultiDiGraph:
         """Objects by id, zones as "zone NAME", and an edge for each relation."""
         import networkx
 

@@ -81,7 +81,7 @@ def read_outline(path: Path) -> Outline:
         if outline.is_sound():
             outline.video.path = video_path(outline.video.path, path)
             return outline
-    except (msgspec.MsgspecError, RecursionError):
+    except msgspec.MsgspecError, RecursionError:
         pass
     read_graph(path)  # The whole reader names the fault.
     raise I2VError(f"{path}: not an i2v scene graph. Make one with `i2v infer`.")

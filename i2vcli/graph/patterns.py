@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fnmatch import translate
 from functools import cache, partial
 from itertools import combinations
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from i2vcli.errors import UsageError
 from i2vcli.graph.grammar import third_person, worn_and_carried
@@ -18,7 +18,6 @@ from i2vcli.vocabulary import kinds_of, shipped_groups
 
 MAX_WORDS = 24
 IN_VIEW = "in view"  # All that is said of an object that has no relation.
-Found = TypeVar("Found", bound=Event, covariant=True)
 Reading = tuple[str, str, str]
 Names = tuple[str, ...]
 
@@ -34,7 +33,7 @@ class Thing(Protocol):
     attributes: dict[str, str]
 
 
-class Queried(Protocol[Found]):
+class Queried[Found: Event](Protocol):
     """A whole graph, or its outline."""
 
     groups: dict[str, list[str]]
@@ -110,7 +109,7 @@ class Query:
         self._readings = _readings(self.pattern)
         self._by_id = any(character.isdigit() for character in self.pattern)
 
-    def matching(self, graph: Queried[Found]) -> list[Found | Trait]:
+    def matching[Found: Event](self, graph: Queried[Found]) -> list[Found | Trait]:
         """Its relations that match; then attributes, and objects that no such relation names."""
         groups = shipped_groups()
         groups = groups | {k: [*groups.get(k, ()), *held] for k, held in graph.groups.items()}

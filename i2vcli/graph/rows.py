@@ -34,7 +34,7 @@ class Row(NamedTuple):
     end_frame: int
 
     @classmethod
-    def of(cls, video: str, relation: Event, labels: Mapping[int, str]) -> "Row":
+    def of(cls, video: str, relation: Event, labels: Mapping[int, str]) -> Row:
         who, whom = (
             (None if id is None else labels.get(id), id)
             for id in (relation.subject, relation.object)

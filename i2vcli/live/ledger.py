@@ -71,7 +71,7 @@ class Ledger:
     def views(self, first: int, end: int) -> Embeddings | None:
         return Embeddings.joined(self.embeddings, first, end)
 
-    def following(self, current: Sequence[Track], kept_s: float) -> "Ledger":
+    def following(self, current: Sequence[Track], kept_s: float) -> Ledger:
         """The next graph's, which starts at the last frame of this one."""
         first, end = self.frame_at(self.times[-1] - kept_s), len(self.times)
         cuts = [start - first for start in self.tracking.shot_starts if start > first]

@@ -69,7 +69,7 @@ def watch(
                 f.done() and f.exception() for f in running
             ):
                 pass
-        except (KeyboardInterrupt, SystemExit):
+        except KeyboardInterrupt, SystemExit:
             log.info("Stopping.")
         finally:
             stop.set()

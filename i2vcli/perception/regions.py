@@ -64,8 +64,8 @@ def look_closer(
         if not blocks.any():
             break
         density = cv2.blur(blocks, reach.tolist(), borderType=cv2.BORDER_CONSTANT)
-        middle = np.argwhere(density >= 0.999 * density.max())
-        middle = middle[np.abs(middle - np.median(middle, axis=0)).sum(axis=1).argmin()]
+        densest = np.argwhere(density >= 0.999 * density.max())
+        middle = densest[np.abs(densest - np.median(densest, axis=0)).sum(axis=1).argmin()]
         corner = ((middle[::-1] + 0.5) / blocks.shape[::-1] - CLOSE_SIDE / 2).clip(
             0, 1 - CLOSE_SIDE
         )

@@ -23,7 +23,7 @@ class Schedule(Strict):
     every: int | None = Field(None, ge=1, le=1000, description="Or: every Nth frame.")
     short: float | None = Field(None, gt=0, le=1, description="Or: the pixels of each keyframe.")
 
-    def for_length(self, length_s: float) -> "Schedule":
+    def for_length(self, length_s: float) -> Schedule:
         """Nobody minds a second or two, so a short clip needs no budget."""
         if not (self.budget and 0 < length_s <= SHORT_S):
             return self

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from itertools import islice
+from itertools import batched
 
 import numpy as np
 
@@ -49,5 +49,5 @@ def segments(
     segmenter, shrunk = Segmenter(runner), map(Shrinker(usual_change).shrink, frames)
     with closing(prefetched(shrunk, lambda one: np.prod(one.frame.size) / PIXELS_AHEAD)) as ahead:
         planned = KeyframePlanner(runner.schedule, runner.attention).keyframes(ahead)
-        while batch := list(islice(planned, runner.batch_size)):
+        for batch in batched(planned, runner.batch_size, strict=False):
             yield from zip(segmenter.of(batch), batch, strict=True)

@@ -56,7 +56,7 @@ def job_device(device: str, cluster_has_gpus: bool) -> str:
 
 def on_cluster(
     address: str, settings: InferSettings, jobs: Sequence[Job]
-) -> Generator[tuple[Job, SceneGraph | I2VError], None, None]:
+) -> Generator[tuple[Job, SceneGraph | I2VError]]:
     """Results in the order in which they finish."""
     ray = _connect(address)
     try:

@@ -36,7 +36,7 @@ class _Candidate:
     index: int
     both_ways: bool = False
 
-    def mostly_within(self, other: "_Candidate") -> bool:
+    def mostly_within(self, other: _Candidate) -> bool:
         shared = min(self.end, other.end) - max(self.start, other.start)
         return shared >= REPEAT_SHARE * (self.end - self.start)
 

@@ -219,7 +219,7 @@ class Pipeline:
         """Without loading a detector."""
         self.point_out_labels(default_labels(), "the default detector cannot give")
 
-    def open(self, path: AnyPath) -> "Video":
+    def open(self, path: AnyPath) -> Video:
         from i2vcli.video.decode import Video  # Given tracks need no codecs.
 
         return Video(Path(path), self.settings.fps)
@@ -248,7 +248,7 @@ class Pipeline:
         objects = join_fragments(objects, info.fps) if settings.join_tracks else objects
         return info, cut_to(objects, *info.analysed)
 
-    def _tracked(self, video: "Video") -> tuple[VideoInfo, list[Track]]:
+    def _tracked(self, video: Video) -> tuple[VideoInfo, list[Track]]:
         from i2vcli.pipeline.tracking import track_video
 
         key = fingerprint.of_tracks(self.settings, video.digest)

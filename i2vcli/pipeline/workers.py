@@ -68,7 +68,7 @@ def _messages(said: BufferingHandler) -> list[Message]:
 
 def in_processes(
     count: int, pipeline: Pipeline, jobs: Sequence[Job]
-) -> Generator[tuple[Job, SceneGraph | I2VError], None, None]:
+) -> Generator[tuple[Job, SceneGraph | I2VError]]:
     """Results in the order in which they finish."""
     settings_json, context = pipeline.settings.model_dump_json(), get_context("spawn")
     log.addHandler(said := BufferingHandler(sys.maxsize))

@@ -19,7 +19,7 @@ from i2vcli.rcb.actions import read_actions, rules_of
 from i2vcli.rcb.base import CompiledRule, RuleBase
 from i2vcli.rcb.families import members
 from i2vcli.rcb.model import Condition, Rule, RuleFile
-from i2vcli.validation import Model, Parsed, Place, faults_of, key_name
+from i2vcli.validation import Parsed, Place, Strict, faults_of, key_name
 from i2vcli.vocabulary import SHIPPED
 
 log = logging.getLogger("i2v")
@@ -106,7 +106,7 @@ class _Loader:
         if len(self.faults) >= MAX_FAULTS:
             raise I2VError("\n".join([*self.faults, f"{where}: too many mistakes to list."]))
 
-    def valid(
+    def valid[Model: Strict](
         self, model: type[Model], data: object, document: Document, place: Place
     ) -> Model | None:
         try:

@@ -31,7 +31,7 @@ SOFTNESS, LEAST_SOFT = 0.15, 0.02
 
 class Matcher:
     def __init__(
-        self, base: RuleBase, facts: FactStore, rows: RowFilter, solo: "Matcher | None" = None
+        self, base: RuleBase, facts: FactStore, rows: RowFilter, solo: Matcher | None = None
     ) -> None:
         self.base, self.facts, self._rows, self._parent = base, facts, rows, solo
         self.objects, self.pairs, self.timelines = facts.objects, facts.pairs, facts.timelines
@@ -46,7 +46,7 @@ class Matcher:
         views: Views | None = None,
         *,
         with_models: bool = True,
-    ) -> "Matcher":
+    ) -> Matcher:
         """For rules about one object. `for_pairs` gives one for rules about two."""
         rows = RowFilter(base, objects, with_models=with_models)
         words = (base.zones, base.lexicon, rows.for_fact)
@@ -54,13 +54,13 @@ class Matcher:
         return cls(base, facts, rows)
 
     @property
-    def _solo(self) -> "Matcher":
+    def _solo(self) -> Matcher:
         return self._parent or self
 
-    def for_pairs(self, pairs: Pairs) -> "Matcher":
+    def for_pairs(self, pairs: Pairs) -> Matcher:
         return Matcher(self.base, self.facts.for_pairs(pairs), self._rows, self._solo)
 
-    def batches(self) -> Iterator["Matcher"]:
+    def batches(self) -> Iterator[Matcher]:
         """This one, and then one for each batch of pairs."""
         yield self
         yield from map(self.for_pairs, pair_batches(self.objects))
@@ -86,7 +86,7 @@ class Matcher:
             return None
         if not rule.sequence:
             scores = self._static_scores(entry, zone, rows)
-            least = clock.steps(STATIC_FOR_S if rule.for_ is None else rule.for_)
+            least: Array | int = clock.steps(STATIC_FOR_S if rule.for_ is None else rule.for_)
             if rule.for_ is None or self.objects.video.frames == 1:
                 least = np.minimum(least, timelines.lengths)
             spans = find_intervals(scores, timelines, least, clock.steps(rule.max_gap))

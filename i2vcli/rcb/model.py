@@ -29,10 +29,10 @@ class Condition(Strict):
     """A score from 0 to 1 over time. A bare name is a fact, a number a score, a list `all`."""
 
     fact: Name | None = None
-    all: OneOrMore["Condition"] | None = Field(None, min_length=1, description="The least score.")
-    any: OneOrMore["Condition"] | None = Field(None, min_length=1, description="The greatest.")
-    not_: "Condition | None" = Field(None, alias="not", description="One minus the score.")
-    product: OneOrMore["Condition"] | None = Field(None, min_length=1)
+    all: OneOrMore[Condition] | None = Field(None, min_length=1, description="The least score.")
+    any: OneOrMore[Condition] | None = Field(None, min_length=1, description="The greatest.")
+    not_: Condition | None = Field(None, alias="not", description="One minus the score.")
+    product: OneOrMore[Condition] | None = Field(None, min_length=1)
     measure: Name | None = None
     anyone: Name | None = Field(None, description="A pair's fact, with whichever object fits best.")
     label: OneOrMore[Name] | None = Field(None, description="Which objects `anyone` means.")
@@ -130,7 +130,7 @@ class Example(Strict):
     infer: Name | None = Field(None, description="Which rule of an `each` family it is for.")
     subject: Actor
     object: Actor | None = None
-    zone: "Polygon | None" = None
+    zone: Polygon | None = None
     lasts: Seconds = Field(4.0, gt=0, le=600)
     score: Fraction = Field(0.5, description="To fire is to score this or more.")
 

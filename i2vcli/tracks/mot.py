@@ -35,7 +35,7 @@ class MotRows:
     labels: Array
     visible: Array  # The share of the object that is in sight, or -1 if that is not known.
 
-    def __getitem__(self, chosen: Array) -> "MotRows":
+    def __getitem__(self, chosen: Array) -> MotRows:
         return MotRows(*(column[chosen] for column in vars(self).values()))
 
 

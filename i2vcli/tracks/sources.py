@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TypeVar
 
 from i2vcli.errors import I2VError
 from i2vcli.files import files_in, read_json, read_xml
@@ -12,7 +11,6 @@ from i2vcli.tracks import cvat, vidvrd
 from i2vcli.tracks.mot import read_mot
 from i2vcli.validation import Parsed, understood
 
-Value = TypeVar("Value")
 MOT_SUFFIXES = (".txt", ".csv", ".tsv")
 
 
@@ -60,7 +58,7 @@ def read_tracks(file: Path) -> dict[str, SceneGraph]:
     return {sequence_name(file): read_mot(file)}
 
 
-def add_once(named: dict[str, Value], more: Mapping[str, Value], file: Path) -> None:
+def add_once[Value](named: dict[str, Value], more: Mapping[str, Value], file: Path) -> None:
     if twice := named.keys() & more.keys():
         raise I2VError(f'{file}: a second file for the video "{min(twice)}". Keep one.')
     named.update(more)

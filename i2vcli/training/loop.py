@@ -3,7 +3,7 @@
 import logging
 import math
 import time
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
@@ -62,8 +62,7 @@ class Stage:
 def _has_bf16(device: torch.device) -> bool:
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    # The public torch.cpu.get_capabilities is missing from the older releases that we allow.
-    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    return device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16", False)
 
 
 def _accelerator(device: str) -> Accelerator:
@@ -82,16 +81,14 @@ def _batches(
 ) -> Iterator[tuple[int, object]]:
     """Every step is seeded by its number, so a resumed run needs no stored random state."""
 
-    def load(step: int) -> tuple[int, object]:
+    def load(step: int) -> tuple[int, int, object]:
         random = np.random.default_rng([seed, step, accelerator.process_index])
-        return int(random.integers(2**63)), stage.batch(random)
+        return step, int(random.integers(2**63)), stage.batch(random)
 
     threads = 1 if accelerator.device.type == "cpu" else min(LOADERS, torch.get_num_threads())
     with ThreadPoolExecutor(threads) as pool:
-        coming = deque(pool.submit(load, done + 1 + ahead) for ahead in range(threads))
-        for step in range(done + 1, stage.steps + 1):
-            torch_seed, batch = coming.popleft().result()
-            coming.append(pool.submit(load, step + threads))
+        steps = range(done + 1, stage.steps + 1)
+        for step, torch_seed, batch in pool.map(load, steps, buffersize=threads):
             torch.manual_seed(torch_seed)
             yield step, batch
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from ruamel.yaml import YAML
 from safetensors import SafetensorError, safe_open
 
-from i2vcli.config import RunSettings, Settings, absolute_paths, checked, load_settings
+from i2vcli.config import RunSettings, absolute_paths, checked, load_settings
 from i2vcli.documents import read_yaml
 from i2vcli.errors import UsageError
 from i2vcli.files import write_text
@@ -26,7 +26,7 @@ def _is_run(folder: Path) -> bool:
     return isinstance(data, dict) and list(data)[:3] == FIRST_KEYS and len(data) >= LEAST_KEYS
 
 
-def settle_run(
+def settle_run[Settings: RunSettings](
     model: type[Settings],
     command: str,
     folder: Path,

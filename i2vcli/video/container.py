@@ -93,7 +93,7 @@ def _pixel_count(stream: VideoStream) -> int:
     return stream.codec_context.width * stream.codec_context.height
 
 
-def demuxed(container: InputContainer) -> Iterator["av.Packet[Any]"]:
+def demuxed(container: InputContainer) -> Iterator[av.Packet[Any]]:
     """Every packet that holds data."""
     # At the end of a file that gained a stream on the way, PyAV looks that stream up and fails.
     with suppress(IndexError):

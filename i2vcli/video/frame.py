@@ -1,7 +1,5 @@
 """One decoded picture, turned and stretched as a player shows it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Self
 

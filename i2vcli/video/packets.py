@@ -26,7 +26,7 @@ class PacketReader:
     def __init__(self, path: Path) -> None:
         self.path, self.damaged, self.stated_s = path, False, 0.0
 
-    def packets(self) -> Iterator["av.Packet[Any] | None"]:
+    def packets(self) -> Iterator[av.Packet[Any] | None]:
         """The stream's packets, and then None while the file is still open."""
         with open_stream(self.path) as (container, stream):
             self._codec, self.stated_s = stream.codec_context, (container.duration or 0) / 1e6

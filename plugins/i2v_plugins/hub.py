@@ -28,7 +28,7 @@ def graph_file(name: str, part: str) -> Path:
     return GRAPHS / f"{name.partition('/')[2]}.{part}.onnx.gz"
 
 
-def shipped_model(name: str, part: str) -> "ModelProto":
+def shipped_model(name: str, part: str) -> ModelProto:
     """A graph that ships with i2v, filled with the weights of the model's own file."""
     from i2v_plugins.onnx_weights import with_weights
 
@@ -54,7 +54,7 @@ def model_folder(name: str, files: Sequence[str], revision: str | None = None) -
         folder = fetch(offline=True)
         if all(any(folder.glob(pattern)) for pattern in files):
             return folder
-    except (OSError, ValueError):
+    except OSError, ValueError:
         pass
     if name in MEGABYTES:
         log.info(f"Downloading {name}, once: {MEGABYTES[name]} MB.")

@@ -32,7 +32,7 @@ class Session:
         self.metadata: dict[str, str] = self._session.get_modelmeta().custom_metadata_map
 
     @classmethod
-    def prepared(cls, file: Path) -> "Session":
+    def prepared(cls, file: Path) -> Session:
         """Opens a `prepared_file`, which was optimised when it was made."""
         try:
             return cls(file, optimise="DISABLE_ALL")

@@ -43,12 +43,12 @@ class Exposure(NamedTuple):
     saturation: float
 
     @classmethod
-    def of(cls, pictures: Sequence[Array]) -> "Exposure":
+    def of(cls, pictures: Sequence[Array]) -> Exposure:
         rows = np.vstack([_luma_and_colour(one)[::4, ::4].reshape(-1, 3) for one in pictures])
         colours = rows[:, 1:]
         return cls(np.percentile(rows[:, 0], LEVELS), colours.mean(0), colours.std(0).mean() + 0.1)
 
-    def changed_to(self, wanted: "Exposure", pixels: Array) -> Array:
+    def changed_to(self, wanted: Exposure, pixels: Array) -> Array:
         levels = np.arange(256)
         gain = min(wanted.saturation / self.saturation, MAX_SATURATION)
         colours = (levels[:, None] - self.cast) * gain + wanted.cast

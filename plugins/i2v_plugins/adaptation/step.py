@@ -60,7 +60,7 @@ class Step:
         return self.network.learn(self._pixels(views), truth)
 
     def _pixels(self, views: list[View]) -> Tensor:
-        largest = np.max([view.pixels.shape[:2] for view in views], axis=0)
+        largest = np.max([view.pixels.shape[:2] for view in views], axis=0).tolist()
         sides = [padded_to_stride(-(-side // STRIDE) * STRIDE) for side in largest]
         padded = np.full((len(views), *sides, 3), GREY, np.uint8)
         for canvas, view in zip(padded, views, strict=True):

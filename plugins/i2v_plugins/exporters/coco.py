@@ -1,7 +1,7 @@
 """A COCO dataset of the analysed frames."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import batched
 from pathlib import Path
 
 import numpy as np
@@ -32,10 +32,8 @@ class CocoExporter(OneVideoExporter):
 
 def _listed(key: str, items: Iterable[object]) -> Iterator[bytes]:
     yield b',"%b":[' % key.encode()
-    rest, joint = iter(items), b""
-    while some := list(islice(rest, BOXES_AT_ONCE)):
-        yield joint + to_json(some)[1:-1]
-        joint = b","
+    for number, some in enumerate(batched(items, BOXES_AT_ONCE, strict=False)):
+        yield (b"," if number else b"") + to_json(some)[1:-1]
     yield b"]"
 
 

@@ -52,9 +52,7 @@ class ExportedDetector(Detector):
 
     knows_only_daylight = False
 
-    def __init__(
-        self, options: DetectorOptions, name: str, network: "Network | None" = None
-    ) -> None:
+    def __init__(self, options: DetectorOptions, name: str, network: Network | None = None) -> None:
         self.settings, self.name = options, name
         device = "" if network else resolve_device(options.device)
         if device and (device != "cpu" or options.runtime == "torch"):
@@ -68,10 +66,10 @@ class ExportedDetector(Detector):
         any_size = not (self.card.fixed_size or self.card.short_side)
         self.takes_windows = any_size and device == "cpu"
 
-    def load_network(self, *, for_export: bool) -> "Network":
+    def load_network(self, *, for_export: bool) -> Network:
         raise NotImplementedError
 
-    def portable_model(self) -> "ModelProto":
+    def portable_model(self) -> ModelProto:
         """The network in float, for any machine. By default it is exported from torch."""
         require_train(self.name)
         from i2v_plugins.detectors.exported.export import trace
@@ -110,7 +108,7 @@ class ExportedDetector(Detector):
             0
         ]
 
-    def at_scale(self, scale: float) -> "ExportedDetector":
+    def at_scale(self, scale: float) -> ExportedDetector:
         """The same network, shown larger or smaller pictures, unless it takes one size only."""
         scaled, side = copy(self), self.card.short_side
         scaled.card = self.card.model_copy(update={"short_side": side and round(scale * side)})

@@ -32,12 +32,12 @@ class AdaptedDetector(ExportedDetector):
         log.info(f"{self.run} knows: {', '.join(read_card(self.run).labels)}.")
         super().__init__(options, str(self.run))
 
-    def load_network(self, *, for_export: bool) -> "Network":
+    def load_network(self, *, for_export: bool) -> Network:
         from i2v_plugins.detectors.faster_rcnn.weights import load_detector
 
         return load_detector(self.run)
 
-    def portable_model(self) -> "ModelProto":
+    def portable_model(self) -> ModelProto:
         from i2v_plugins.onnx_weights import with_weights
 
         graph = read_graph(self.run)

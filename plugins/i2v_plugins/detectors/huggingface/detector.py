@@ -42,12 +42,12 @@ class HuggingFaceDetector(ExportedDetector):
     def folder(self) -> Path:
         return model_folder(self.model, self.files, self.revision)
 
-    def load_network(self, *, for_export: bool) -> "Network":
+    def load_network(self, *, for_export: bool) -> Network:
         from i2v_plugins.detectors.huggingface.network import TransformersNetwork
 
         return TransformersNetwork(self.folder(), for_export=for_export)
 
-    def portable_model(self) -> "ModelProto":
+    def portable_model(self) -> ModelProto:
         if self.revision != PINNED.get(self.model, ""):
             return super().portable_model()
         return shipped_model(self.model, "detector")

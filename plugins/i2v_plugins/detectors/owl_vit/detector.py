@@ -42,7 +42,7 @@ class OwlVitDetector(HuggingFaceDetector):
         self.labels, self.even_score = options.classes, EVEN_SCORE
         self._words = self._encoded([options.prompt.replace("{}", name) for name in self.labels])
 
-    def load_network(self, *, for_export: bool) -> "OwlVitNetwork":
+    def load_network(self, *, for_export: bool) -> OwlVitNetwork:
         from i2v_plugins.detectors.owl_vit.network import OwlVitNetwork
 
         return OwlVitNetwork(self.folder(), for_export=for_export)

@@ -131,7 +131,7 @@ class HuggingFaceEmbedder(ImageTextEmbedder):
         return read_phrases(self._phrase_cache) | shipped
 
     @cached_property
-    def _tokenizer(self) -> "Tokenizer":
+    def _tokenizer(self) -> Tokenizer:
         from tokenizers import Tokenizer
 
         return Tokenizer.from_file(str(self._folder() / "tokenizer.json"))

@@ -52,7 +52,7 @@ class _Repertoire:
 
     @classmethod
     @lru_cache(64)  # `watch` asks every second.
-    def of(cls, lexicon: Lexicon, label: str) -> "_Repertoire":
+    def of(cls, lexicon: Lexicon, label: str) -> _Repertoire:
         captions = lexicon.captions(label)
         named = {one.name: one for one in lexicon.actions_of(label) if one.verb != NOTHING}
         columns = {name: column for column, name in enumerate(named)}

@@ -26,7 +26,7 @@ def encode(source: str, phrases: Collection[str]) -> dict[str, Array]:
 
 
 @cache
-def _minilm_parts() -> tuple["Tokenizer", Session]:
+def _minilm_parts() -> tuple[Tokenizer, Session]:
     from tokenizers import Tokenizer
 
     folder = model_folder(_MINILM_MODEL, ("tokenizer.json", "onnx/model.onnx"))
