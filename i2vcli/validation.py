@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 from pydantic.functional_validators import ModelWrapValidatorHandler
@@ -25,7 +25,8 @@ def _split_commas(names: object) -> object:
     return names.split(",") if isinstance(names, str) else names
 
 
-type OneOrMore[Item] = Annotated[list[Item], BeforeValidator(_listed)]
+Item = TypeVar("Item")  # With a `type` statement, the schemas would get unreadable names.
+OneOrMore = Annotated[list[Item], BeforeValidator(_listed)]
 Names = Annotated[list[Name], BeforeValidator(_split_commas)]
 
 
