@@ -23,16 +23,17 @@ Phrase = Annotated[
     Field(min_length=1, max_length=300),
     AfterValidator(lambda text: " ".join(text.replace("|", " ").lower().split())),
 ]
+_Parts = OneOrMore["Condition"]  # Unquoted, pydantic would look into the unfinished class.
 
 
 class Condition(Strict):
     """A score from 0 to 1 over time. A bare name is a fact, a number a score, a list `all`."""
 
     fact: Name | None = None
-    all: OneOrMore[Condition] | None = Field(None, min_length=1, description="The least score.")
-    any: OneOrMore[Condition] | None = Field(None, min_length=1, description="The greatest.")
+    all: _Parts | None = Field(None, min_length=1, description="The least score.")
+    any: _Parts | None = Field(None, min_length=1, description="The greatest.")
     not_: Condition | None = Field(None, alias="not", description="One minus the score.")
-    product: OneOrMore[Condition] | None = Field(None, min_length=1)
+    product: _Parts | None = Field(None, min_length=1)
     measure: Name | None = None
     anyone: Name | None = Field(None, description="A pair's fact, with whichever object fits best.")
     label: OneOrMore[Name] | None = Field(None, description="Which objects `anyone` means.")
