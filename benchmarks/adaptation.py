@@ -69,7 +69,8 @@ class Row(NamedTuple):
 ROWS = {
     "source only": Row("strong", "source-only"),
     "the default": Row("strong", "self-train"),
-    "its camera look alone": Row("strong", "imitate"),
+    "its gain alone": Row("strong", "brighten"),
+    "its gain and camera look": Row("strong", "imitate"),
     "its self-training alone": Row("strong", "self-train-alone"),
     "with threshold labels": Row("strong", "self-train-threshold"),
     "strong STMP": Row("strong", "sw-faster-temporal", "cyclegan"),

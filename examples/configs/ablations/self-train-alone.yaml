@@ -1,3 +1,4 @@
-# Self-training, on stills that keep their own look.
+# Self-training, with stills and frames that keep their own look.
 base: self-train
+brighten: false
 imitate: 0

@@ -69,5 +69,6 @@ class AdaptSettings(TwoDomains):
             values |= {"max_frames": 30_000}
             for name in self.base:
                 values |= registry.plugin_class(Adapter, name).paper_settings
-        values["imitate"] = 0.7 if is_default_method and self.preset != "paper" else 0.0
+        if is_default_method and self.preset != "paper":
+            values |= {"imitate": 0.7, "brighten": True}
         return values | ({"backbone": None} if self.init else {})

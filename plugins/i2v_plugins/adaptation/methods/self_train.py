@@ -20,6 +20,8 @@ from i2vcli.validation import Strict
 from i2vcli.vocabulary import default_labels
 
 WHOLE_PICTURE = (0, 0, 1, 1)
+# The share of a run before the student is fit to label: without --init, and with it.
+TO_LEARN_OBJECTS, TO_LEARN_THE_LOOK = 1 / 2, 1 / 3
 
 
 class SelfTrain(Method):
@@ -31,9 +33,7 @@ class SelfTrain(Method):
         labels: Literal["tracked", "threshold"] = "tracked"
         min_score: float = Field(0.7, gt=0, lt=1, description="Of `labels: threshold`.")
         round_steps: int = Field(300, ge=1, description="Steps between two labellings.")
-        burn_in: float = Field(
-            0.5, ge=0, lt=1, description="Without --init: the source-only share."
-        )
+        burn_in: float | None = Field(None, ge=0, lt=1, description="The source-only share.")
         background: bool = Field(True, description="Whether the footage teaches background too.")
         weight: float = Field(1.0, ge=0)
 
@@ -47,8 +47,11 @@ class SelfTrain(Method):
         self.setup, settings = setup, setup.job.settings
         self.taught = _taught(setup.job)
         self.has_own = len(self.taught) < len(setup.job.classes)
-        is_raw = self.has_own and not settings.init
-        self.first_step = round(self.options.burn_in * settings.steps) if is_raw else 0
+        if (share := self.options.burn_in) is None:
+            share = (
+                TO_LEARN_THE_LOOK * bool(settings.imitate) if settings.init else TO_LEARN_OBJECTS
+            )
+        self.first_step = round(share * settings.steps) if self.has_own else 0
 
     def forward(self, step: Step) -> dict[str, Tensor]:
         if step.number < self.first_step:

@@ -1,0 +1,3 @@
+# Only the gain for dark frames.
+base: source-only
+brighten: true
