@@ -23,6 +23,7 @@ from i2v_plugins.adaptation.start import apply_start, read_start
 from i2v_plugins.adaptation.step import as_detector
 from i2v_plugins.detectors.faster_rcnn.card import RunCard
 from i2v_plugins.detectors.faster_rcnn.network import FasterRcnn
+from i2v_plugins.detectors.faster_rcnn.weights import load_detector
 from i2vcli import registry
 from i2vcli.backends import Adapter, Detector
 from i2vcli.boxes import iou
@@ -32,6 +33,7 @@ from i2vcli.datasets.labels import read_labels
 from i2vcli.errors import I2VError
 from i2vcli.training import loop
 from i2vcli.video.decode import first_picture
+from i2vcli.video.frame import Frame
 
 SMALL = {"size": 192, "crop": 192, "batch": 1, "report_s": 0, "frozen_stride": 2, "device": "cpu"}
 SMALL |= {"teacher": "none"}
@@ -186,6 +188,28 @@ def test_a_teacher_labels_the_classes_that_it_knows_beside_a_source(small, insta
     i2vcli.adapt("run", init=str(trained), teacher="blocks", steps=1)
     assert json.loads(Path("run/teacher-labels.json").read_text())["rows"]
     assert not list(Path("run").glob("labels-at-*"))
+
+
+def test_a_start_learns_the_cameras_look_before_it_labels(small, trained):
+    i2vcli.adapt("look", init=str(trained), steps=3)
+    i2vcli.adapt("plain", init=str(trained), steps=3, imitate=0)
+    made = [str(file) for file in sorted(Path().glob("*/labels-at-*"))]
+    assert made == ["look/labels-at-1.json", "plain/labels-at-0.json"]
+
+
+def test_a_run_that_brightens_finds_the_block_in_the_dark(small, trained, inputs):
+    i2vcli.adapt("run", init=str(trained), base="source-only", brighten=True, steps=1)
+    lit = first_picture(Path(inputs["target"]))
+    dark = Frame.of(lit.rgb() // 16)
+    detectors = (as_detector(load_detector(run)) for run in (Path("run"), trained))
+    own, usual = (one.detect(dark).scores.max(initial=0) for one in detectors)
+    assert own > 0.5 > usual
+
+
+def test_a_laptop_starts_from_the_default_detector_only_if_it_may_teach():
+    taught, fair = (AdaptSettings(preset="laptop", teacher=name) for name in (None, "none"))
+    assert (taught.backbone, fair.backbone) == ("default", "resnet18")
+    assert AdaptSettings(preset="laptop", backbone="resnet18").frozen_stride == fair.frozen_stride
 
 
 def test_a_collapsed_run_says_so_and_is_no_detector(i2v, small, trained, inputs, monkeypatch):

@@ -35,7 +35,7 @@ class AdaptSettings(TwoDomains):
     init: str | None = None
     backbone: str | None = None
     shape: Literal["light", "paper", "coco"] = "light"
-    frozen_stride: Annotated[Literal[2, 4, 8, 16], BeforeValidator(int)] = 2
+    frozen_stride: Annotated[Literal[2, 4, 8, 16, 32], BeforeValidator(int)] = 2
     augment: Literal["strong", "flip"] = "strong"
     imitate: float = Field(0.0, ge=0, le=1, description="The share of stills that get its look.")
     brighten: bool = Field(
@@ -62,7 +62,8 @@ class AdaptSettings(TwoDomains):
             values |= {"batch": 2, "steps": 1_500, "average": 0.99, "max_frames": 600}
             values |= {"learning_rate": 1.5e-4 if self.init else 5e-4}
             if knows_coco and not self.init and self.backbone in (None, DEFAULT_BACKBONE):
-                values |= {"backbone": DEFAULT_BACKBONE, "frozen_stride": 16, "steps": 800}
+                values |= {"backbone": DEFAULT_BACKBONE, "frozen_stride": 16}
+                values |= {} if self.labelled else {"steps": 800}
         elif self.preset == "paper":
             values = {"backbone": "vgg16", "shape": "paper", "augment": "flip", "average": 0.0}
             values |= {"optimiser": "sgd", "learning_rate": 1e-3, "batch": 1, "steps": 80_000}
