@@ -77,6 +77,7 @@ ROWS = {
     "strong hierarchical": Row("strong", "hierarchical"),
     CEILING: Row("strong", "self-train"),
     "plain source only": Row("plain", "source-only"),
+    "plain default": Row("plain", "self-train"),
     "CycleGAN": Row("plain", "source-only", "cyclegan"),
     "SW-Faster": Row("plain", "sw-faster"),
     "SW + CycleGAN": Row("plain", "sw-faster", "cyclegan"),
@@ -201,9 +202,12 @@ def ablation(runs: dict[tuple[str, str], list[Future[float]]]) -> Iterator[list[
 
 
 def student(task: Task) -> Iterator[list[Any]]:
-    run, pictures = task.trained(f"{task.sequence.name}-student"), task.scoring_frames()
-    minutes = int((run / "cpu-seconds.txt").read_text()) / 60
-    for name, source in {"default": None, f"student, {minutes:.0f} CPU min": str(run)}.items():
+    pictures, sources = task.scoring_frames(), {"default": None}
+    for seed in range(task.options.seeds):
+        run = task.trained(f"{task.sequence.name}-student-{seed}", seed=seed)
+        minutes = int((run / "cpu-seconds.txt").read_text()) / 60
+        sources[f"student {seed}, {minutes:.0f} CPU min"] = str(run)
+    for name, source in sources.items():
         detector = build_detector(source, None, "cpu", options={"min_score": LEAST_SCORE})
         started = time.process_time()
         score = score_detector(detector, pictures, {})["person"]["AP50 VOC"]

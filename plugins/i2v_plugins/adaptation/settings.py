@@ -61,9 +61,11 @@ class AdaptSettings(TwoDomains):
             values = {"backbone": "resnet18", "size": 352, "crop": 224, "frozen_stride": 4}
             values |= {"batch": 2, "steps": 1_500, "average": 0.99, "max_frames": 600}
             values |= {"learning_rate": 1.5e-4 if self.init else 5e-4}
-            if knows_coco and not self.init and self.backbone in (None, DEFAULT_BACKBONE):
+            is_free = not self.init and self.backbone in (None, DEFAULT_BACKBONE)
+            if knows_coco and is_free and len(self.base) == 1:
                 values |= {"backbone": DEFAULT_BACKBONE, "frozen_stride": 16}
-                values |= {} if self.labelled else {"steps": 800}
+                if not self.labelled:  # On a few frames, a backbone forgets more than it learns.
+                    values |= {"frozen_stride": 32, "steps": 800}
         elif self.preset == "paper":
             values = {"backbone": "vgg16", "shape": "paper", "augment": "flip", "average": 0.0}
             values |= {"optimiser": "sgd", "learning_rate": 1e-3, "batch": 1, "steps": 80_000}

@@ -28,7 +28,7 @@ def as_detector(network: FasterRcnn) -> ExportedDetector:
 
 def lowest_stride(job: AdaptJob, wanted: int) -> int:
     """Aligning a frozen map would teach the detector nothing, so the next one up stands in."""
-    return max(wanted, 2 * job.settings.frozen_stride)
+    return min(max(wanted, 2 * job.settings.frozen_stride), STRIDE)
 
 
 class Step:
