@@ -35,7 +35,7 @@ class AdaptSettings(TwoDomains):
     init: str | None = None
     backbone: str | None = None
     shape: Literal["light", "paper", "coco"] = "light"
-    frozen_stride: Annotated[Literal[2, 4, 8, 16, 32], BeforeValidator(int)] = 2
+    frozen_stride: Annotated[Literal[2, 4, 8, 16], BeforeValidator(int)] = 2
     augment: Literal["strong", "flip"] = "strong"
     imitate: float = Field(0.0, ge=0, le=1, description="The share of stills that get its look.")
     brighten: bool = Field(
@@ -64,8 +64,7 @@ class AdaptSettings(TwoDomains):
             is_free = not self.init and self.backbone in (None, DEFAULT_BACKBONE)
             if knows_coco and is_free and len(self.base) == 1:
                 values |= {"backbone": DEFAULT_BACKBONE, "frozen_stride": 16}
-                if not self.labelled:  # On a few frames, a backbone forgets more than it learns.
-                    values |= {"frozen_stride": 32, "steps": 800}
+                values |= {} if self.labelled else {"steps": 800}
         elif self.preset == "paper":
             values = {"backbone": "vgg16", "shape": "paper", "augment": "flip", "average": 0.0}
             values |= {"optimiser": "sgd", "learning_rate": 1e-3, "batch": 1, "steps": 80_000}

@@ -28,7 +28,7 @@ def as_detector(network: FasterRcnn) -> ExportedDetector:
 
 def lowest_stride(job: AdaptJob, wanted: int) -> int:
     """Aligning a frozen map would teach the detector nothing, so the next one up stands in."""
-    return min(max(wanted, 2 * job.settings.frozen_stride), STRIDE)
+    return max(wanted, 2 * job.settings.frozen_stride)
 
 
 class Step:
@@ -60,7 +60,7 @@ class Step:
         return self.network.learn(self._pixels(views), truth)
 
     def _pixels(self, views: list[View]) -> Tensor:
-        largest = np.max([view.pixels.shape[:2] for view in views], axis=0).tolist()
+        largest = [max(view.pixels.shape[axis] for view in views) for axis in (0, 1)]
         sides = [padded_to_stride(-(-side // STRIDE) * STRIDE) for side in largest]
         padded = np.full((len(views), *sides, 3), GREY, np.uint8)
         for canvas, view in zip(padded, views, strict=True):
