@@ -33,6 +33,7 @@ NIGHT, DAY, FOG = "MOT16-11-night", "MOT16-11", "PETS09-S2L1-fog"
 # Frames a second, the end of the frames to adapt on, and the first frame to score.
 SEQUENCES = {NIGHT: (30, 500, 600), DAY: (30, 500, 600), FOG: (7, 400, 450)}
 SEQUENCES["PETS09-S2L1"] = SEQUENCES[FOG]
+SEQUENCES["TUD-Stadtmitte-fog"] = (25, 175, 0)  # Only to choose settings on.
 # The rest is the laptop preset's. `plain` is how the papers train: whole pictures, only mirrored.
 RECIPES = {"strong": {}, "plain": {"average": 0.0, "augment": "flip"}}
 EVERY_RUN = {"classes": "person", "report_s": 0}
@@ -233,7 +234,7 @@ def parsed(arguments: list[str] | None = None) -> tuple[list[Task], Any]:
         given.data / "videos",
     )
     folders = (
-        fogged(videos / "PETS09-S2L1", given.work) if name == FOG else videos / name
+        fogged(videos / name.removesuffix("-fog"), given.work) if "-fog" in name else videos / name
         for name in given.sequences
     )
     work = given.work / f"adaptation-{given.scale}"

@@ -116,7 +116,7 @@ def sample_footage(
     brighten: bool = False,
 ) -> Footage:
     def jpeg_of(frame: Frame, size: Size) -> bytes:
-        return encoded((frame.brightened() if brighten else frame).rgb(size))
+        return encoded((frame.cleared() if brighten else frame).rgb(size))
 
     frames: list[TargetFrame] = []
     with progress("Sampling the footage", len(clips)) as done:

@@ -16,6 +16,7 @@ Size = tuple[int, int]  # Width, height.
 _UNSPECIFIED, _BT2020 = 2, 9
 _CONVERTIBLE = frozenset({0, 1, _UNSPECIFIED, 4, 5, 6, 7, _BT2020})
 DIM, MAX_GAIN = 110, 12  # A picture whose brightest grey level is lower than DIM gets a gain.
+HAZY, BLACK = 60, 20  # One whose darkest is above HAZY has a veil, which is lifted down to BLACK.
 
 
 def size_with_area(size: Size, side: float) -> Size:
@@ -35,9 +36,10 @@ def gain_for(thumbnail: Array) -> float:
     return float(np.clip((DIM / max(brightest, 1)) ** 1.25, 1, MAX_GAIN))
 
 
-def amplified(pixels: Array, gain: float) -> Array:
+def amplified(pixels: Array, gain: float, veil: float = 0.0) -> Array:
     import cv2
 
+    pixels = cv2.subtract(pixels, (veil,) * 3) if veil else pixels
     return pixels if gain == 1 else cv2.convertScaleAbs(pixels, alpha=gain)
 
 
@@ -75,6 +77,7 @@ class Frame:
     orientation: Orientation
     follows_pause: bool = False  # The recording stood still before it.
     gain: float = 1.0
+    veil: float = 0.0  # Grey levels that are taken off before the gain.
 
     def __post_init__(self) -> None:
         if self.picture.colorspace not in _CONVERTIBLE:
@@ -95,6 +98,15 @@ class Frame:
         gain = gain_for(self.grey((64, 48), VideoReformatter()))
         return replace(self, gain=gain * self.gain) if gain > 1 else self
 
+    def cleared(self) -> Self:
+        """Brightened if it is dark, and given back its contrast if it is hazy."""
+        from av.video.reformatter import VideoReformatter
+
+        darkest, brightest = np.percentile(self.grey((64, 48), VideoReformatter()), [1, 99])
+        if (veil := min(2 * (darkest - HAZY), darkest - BLACK)) <= 0:
+            return self.brightened()
+        return replace(self, veil=veil, gain=min(brightest / (brightest - veil), MAX_GAIN))
+
     def rgb(self, size: Size | None = None) -> Array:
         """(height, width, 3) bytes."""
         from av.video.reformatter import VideoReformatter
@@ -108,4 +120,4 @@ class Frame:
     def _pixels(self, layout: str, size: Size, scaler: VideoReformatter) -> Array:
         width, height = size[::-1] if self.orientation.transposed else size
         scaled = scaler.reformat(self.picture, width, height, layout, threads=1)
-        return amplified(self.orientation.apply(scaled.to_ndarray()), self.gain)
+        return amplified(self.orientation.apply(scaled.to_ndarray()), self.gain, self.veil)

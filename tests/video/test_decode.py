@@ -10,6 +10,7 @@ from scenes import RED, backdrop, film, with_sound, write_video
 
 from i2vcli.errors import I2VError
 from i2vcli.video.decode import Video, first_picture
+from i2vcli.video.frame import Frame
 
 
 def counting(frames=40):
@@ -200,3 +201,11 @@ def test_a_playlist_opens_neither_the_network_nor_another_file(write, name, text
             Video(Path(name))
         with pytest.raises(BlockingIOError):
             server.accept()
+
+
+def test_clearing_lifts_a_veil_and_leaves_a_clear_picture_alone():
+    ramp = np.linspace(0, 255, 128).astype(np.uint8)[None, :, None].repeat(96, 0).repeat(3, 2)
+    assert (Frame.of(ramp).cleared().rgb() == ramp).all()
+    cleared = Frame.of(140 + ramp // 4).cleared().rgb()
+    assert cleared.min() < 60 and abs(int(cleared.max()) - 203) < 10
+    assert (np.diff(cleared[0, :, 0].astype(int)) >= 0).all()

@@ -39,7 +39,7 @@ class AdaptSettings(TwoDomains):
     augment: Literal["strong", "flip"] = "strong"
     imitate: float = Field(0.0, ge=0, le=1, description="The share of stills that get its look.")
     brighten: bool = Field(
-        False, description="Whether dark frames get a gain, in training and after."
+        False, description="Whether dark or hazy frames are cleared, in training and after."
     )
     crop: int = Field(512, ge=192, le=2048, description="Of `augment: strong`.")
     average: float = Field(0.998, ge=0, lt=1, description="The decay of the weights' average.")

@@ -20,7 +20,7 @@ class ModelCard(BaseModel):
     fixed_size: Size | None = None  # Set for models that are trained at one size only.
     padding: tuple[int, int, int] | None = None  # Fills that size, where pictures keep their shape.
     short_side: int | None = None  # Or at one scale.
-    brightens: bool = False  # Set for models that were trained on dark frames with a gain.
+    brightens: bool = False  # Set for models that were trained on cleared frames.
     even_score: float = 0.5
     nms_iou: float | None = None  # Set for models that find an object several times.
 

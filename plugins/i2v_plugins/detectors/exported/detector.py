@@ -118,7 +118,9 @@ class ExportedDetector(Detector):
         return scaled
 
     def _lit(self, frame: Frame) -> Frame:
-        return frame.brightened() if self.knows_only_daylight or self.card.brightens else frame
+        if self.card.brightens:
+            return frame.cleared()
+        return frame.brightened() if self.knows_only_daylight else frame
 
     def _detect(self, pixels: Array, size: Size, shown: ArrayLike) -> list[Detections]:
         """`pixels` (B, H, W, 3) show the box `shown` of frames of this size."""
