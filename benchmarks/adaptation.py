@@ -43,19 +43,19 @@ CEILING = "true labels"
 
 class Scale(NamedTuple):
     recipes: dict[str, dict[str, int]]  # A start has twice the batch, all of it from the source.
-    start_steps: int
+    start_steps: dict[str, int]
     cyclegan: dict[str, Any]
 
 
 SCALES = {
     "cpu": Scale(
         {"strong": {"batch": 2, "steps": 300}, "plain": {"batch": 1, "steps": 200, "size": 256}},
-        1800,
+        {"strong": 3600, "plain": 1800},
         {},
     ),
     "gpu": Scale(
         {"strong": {"batch": 6, "steps": 800}, "plain": {"batch": 4, "steps": 800}},
-        3000,
+        {"strong": 3000, "plain": 3000},
         {"steps": 4000, "translator_options": {"width": 32, "blocks": 6, "crop": 192}},
     ),
 }
@@ -142,7 +142,7 @@ class Task:
         settings = self.recipe(recipe) | {"base": "source-only", "backbone": self.options.backbone}
         settings |= {
             "batch": 2 * settings["batch"],
-            "steps": SCALES[self.options.scale].start_steps,
+            "steps": SCALES[self.options.scale].start_steps[recipe],
         }
         return self.trained(f"{recipe}-start", source=self.source, **settings)
 

@@ -44,7 +44,7 @@ def test_a_cluster_makes_the_same_graphs_though_a_worker_is_killed(write):
         "site/killer-1.dist-info/entry_points.txt", "[i2v.detectors]\nkiller = scenes:DyingDetector"
     )
     paths = os.pathsep.join([str(Path("site").resolve()), str(Path(__file__).parent.parent)])
-    fuse = write("fuse", "")
+    fuse = Path("fuse")
     environment = os.environ | {"PYTHONPATH": paths, "FUSE": str(fuse.resolve())}
     environment |= {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": secrets.token_hex()}
     command = [
@@ -63,10 +63,11 @@ def test_a_cluster_makes_the_same_graphs_though_a_worker_is_killed(write):
         f"ip link set lo up && {ray} start --head --disable-usage-stats --include-dashboard=false "
         f"--node-ip-address 127.0.0.1 && {shlex.join(command)} -o many --ray 127.0.0.1:6379"
     )
+    subprocess.run([*command, "-o", "here"], env=environment, check=True)  # It downloads, too.
+    fuse.touch()
     # Its own network has loopback alone, and its processes end with it.
     isolated = ["unshare", "-rnp", "--fork", "--mount-proc", "sh", "-c", script]
     subprocess.run(isolated, env=environment, check=True)
     assert not fuse.exists()
-    subprocess.run([*command, "-o", "here"], env=environment, check=True)
     many, here = ({f.name: f.read_bytes() for f in Path(n).iterdir()} for n in ("many", "here"))
     assert many == here and len(many) == 2 * 4  # Each graph has its embeddings.
