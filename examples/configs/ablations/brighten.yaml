@@ -1,3 +1,3 @@
-# Only the gain for dark frames.
+# Dark or hazy frames are cleared, and nothing else.
 base: source-only
 brighten: true
