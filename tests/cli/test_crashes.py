@@ -17,7 +17,9 @@ slow = pytest.mark.slow
 BOTH = "--source stills --target in/a.mp4"
 # A command that makes the earlier results, and one that replaces them or adds to them.
 COMMANDS = [
-    ("infer in/a.mp4 --render out.mp4", "infer in/a.mp4 --render out.mp4 --end 2"),
+    pytest.param(
+        "infer in/a.mp4 --render out.mp4", "infer in/a.mp4 --render out.mp4 --end 2", marks=slow
+    ),
     ("infer in -o out", "infer in -o out --end 2"),
     ("view a.graph.json -o out.html", "view in/b.graph.json -o out.html --force"),
     ("export a.graph.json --format csv -o out", "export a.graph.json --format coco -o out --force"),

@@ -74,8 +74,9 @@ def server(clip):
 
         def do_POST(self):
             event = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            self.answer(204 if "busy" in requests else 503)
-            requests.append(event if "busy" in requests else "busy")
+            is_ready = "busy" in requests
+            requests.append(event if is_ready else "busy")  # The answer lets the command end.
+            self.answer(204 if is_ready else 503)
 
         def log_message(self, *_):
             pass
