@@ -64,9 +64,8 @@ def record(videos: Path) -> Iterator[Recording]:
             truth = read_mot_rows(videos / name / "gt.txt")
             truth = truth[np.isin(truth.frames, np.arange(first, end, stride))]
             truth.frames = (truth.frames - first) // stride
-            runner, _ = build_tracking(
-                pipeline.detector, pipeline.settings, length_s=video.stated_s
-            )
+            runner, _ = build_tracking(pipeline.detectors, pipeline.settings, video.stated_s)
+            runner.min_score = 0  # It is one of the constants.
             yield Recording(name, stride, truth, [one for one, _ in segments(frames, runner)])
 
 

@@ -13,7 +13,7 @@ from i2vcli.validation import Place, Strict, faults_of, key_name
 LOCAL_CONFIG = Path("i2v.yaml")
 COMMANDS = ("infer", "train_sgg", "adapt", "translate")
 # Keys that hold a name, or else a path.
-NAME_OR_PATH = ("detector", "embedder", "teacher", "init", "backbone", "words")
+NAME_OR_PATH = ("detector", "student", "embedder", "teacher", "init", "backbone", "words")
 Lowered = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 
 

@@ -52,6 +52,7 @@ class Tracker(Plugin):
     """One is built for each video. The core numbers the tracks that it returns."""
 
     group = "trackers"
+    min_score: float = 0.0  # It has no use for less sure detections, so they may be left out.
 
     def update(self, segment: Segment) -> list[Track]:
         """Takes the next segment, and returns the tracks that have ended."""

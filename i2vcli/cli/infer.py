@@ -22,6 +22,7 @@ from i2vcli.cli.options import (
     Seed,
     Sound,
     Start,
+    Student,
     flags,
     option,
 )
@@ -48,6 +49,7 @@ def infer(
         str | None, option("TIME", "When the recording started: 2027-01-02T09:30.")
     ] = None,
     detector: Detector = None,
+    student: Student = None,
     classes: Classes = None,
     no_pixels: NoPixels = False,
     embedder: Annotated[str | None, option("NAME", "Another image-text model.")] = None,

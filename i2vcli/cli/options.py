@@ -23,6 +23,10 @@ Preset = Annotated[str | None, option("NAME", "fast, balanced (the default) or a
 Detector = Annotated[
     str | None, option("NAME", "A run, a YOLO .onnx, a Hugging Face model or a plugin.")
 ]
+Student = Annotated[
+    list[str] | None,
+    option("RUN", "A camera's run of adapt, used while the detector agrees with it. Repeatable."),
+]
 Classes = Annotated[str | None, option("A,B", "What to look for: any words, or groups.")]
 NoPixels = Annotated[
     bool, Option("--no-pixels", help="Go by boxes alone: no actions, attributes or search.")

@@ -15,6 +15,7 @@ from i2vcli.cli.options import (
     NoPixels,
     Preset,
     Rules,
+    Student,
     flags,
     option,
 )
@@ -40,6 +41,7 @@ def watch(
     per: Annotated[str, option("TIME", "How long each graph is.")] = "10m",
     preset: Preset = None,
     detector: Detector = None,
+    student: Student = None,
     classes: Classes = None,
     no_pixels: NoPixels = False,
     model: Model = None,

@@ -1,5 +1,6 @@
 """One stream through the pipeline: frames go in one at a time, and events come out."""
 
+import logging
 import math
 import time
 from bisect import bisect_left
@@ -27,6 +28,7 @@ from i2vcli.pipeline.tracking import build_tracking
 from i2vcli.validation import Parsed
 from i2vcli.video.frame import Frame
 
+log = logging.getLogger("i2v")
 Event = dict[str, Parsed]
 GRAPH_S, SAVE_EVERY_S = 600.0, 40.0
 UPDATE_EVERY_S, UPDATE_BEHIND_S = 0.45, 4.0
@@ -114,6 +116,7 @@ class Watcher:
 
     def close(self) -> list[Event]:
         events = self.pause()
+        self._tell_of_students()
         if self._clips:
             self._clips.close()
         return events
@@ -130,14 +133,19 @@ class Watcher:
         return max(PAUSE_S, 5 * float(np.median(steps_s))) if len(steps_s) else 10 * PAUSE_S
 
     def _restart(self) -> None:
-        runner, self._tracker = build_tracking(self.pipeline.detector, self.pipeline.settings)
-        self._shrinker, self._segmenter = Shrinker(), Segmenter(runner)
+        runner, self._tracker = build_tracking(self.pipeline.detectors, self.pipeline.settings)
+        self._runner, self._shrinker = runner, Shrinker()
+        self._segmenter = Segmenter(runner.detector.labels)
         self._planner = KeyframePlanner(runner.schedule, runner.attention)
+
+    def _tell_of_students(self) -> None:
+        if self._runner.students:
+            log.info(f"{self.name}: {self._runner.attention.trust}.")
 
     def _track(self, keyframes: Sequence[Keyframe]) -> None:
         for keyframe in keyframes:
-            (segment,) = self._segmenter.of([keyframe])
-            self.ledger.add(segment)
+            (detected,) = self._runner.run([keyframe])
+            self.ledger.add(segment := self._segmenter.up_to(detected))
             self._waiting.has_changed |= not keyframe.unchanged
             if ended := self._tracker.update(segment):
                 self._ids.assign(ended, have_ended=True)
@@ -157,6 +165,7 @@ class Watcher:
         ledger = self._ledger = self.ledger.following(current, self._window_s)
         going_on = (one for one in ledger.tracking.tracks if one.frames[1] > ledger.first)
         self._ids.known, self._ids.merged = {track.id: track for track in going_on}, {}
+        self._tell_of_students()
         self._restart()
         assert self._latest
         self._latest = replace(self._latest, index=ledger.first)

@@ -6,6 +6,7 @@ import numpy as np
 
 from i2vcli.boxes import Array, areas
 from i2vcli.perception.regions import blocks_under
+from i2vcli.perception.supervision import Trust
 
 # A block that changed this often, with no object found there, is a clock, a screen or a tree.
 RESTLESS, MOST_RESTLESS, CALMING = 2.0, 4.0, 0.15
@@ -21,6 +22,7 @@ class Attention:
     saved: float = 2.0  # What is left of the budget, for moments of doubt.
     restlessness: Array = field(default_factory=lambda: np.zeros((0, 0)))  # For each block.
     known: Array = field(default_factory=lambda: np.zeros((0, 4)))  # Sure boxes, in fractions.
+    trust: Trust = field(default_factory=Trust)
 
     def heeded(self, changed: Array) -> Array:
         if changed.shape != self.restlessness.shape:

@@ -15,7 +15,8 @@ from i2vcli.video.frame import Size
 # With fewer agreeing points than this, saying that the camera stood is the safer guess.
 MIN_BACKGROUND_POINTS = 8
 # Below this many pixels, motion is noise that would add up to a drift.
-STILL_PIXELS = 0.06
+STILL_PIXELS, STILL_OVER_SEGMENT = 0.06, 0.12
+FEW_SAMPLES = 3
 NEAREST_POINTS = 5
 LEAST_PARALLAX = 0.004  # Of the picture, in a second.
 
@@ -56,6 +57,10 @@ def camera_motion(samples: list[Sample], boxes: Array, size: Size) -> CameraMoti
     scale = np.divide(grey_size, size)
     boxes = boxes * box_scale(scale)
     points = corners(samples[0].grey, boxes)
+    first, last = samples[0], samples[-1]
+    if len(samples) > FEW_SAMPLES and _stood(first.grey, last.grey, points):
+        still = np.tile(STILL, (last.index - first.index, 1))
+        return CameraMotion([Similarity(1, 0)] * (len(samples) - 1), still, None)
     plenty, motions, rows, slips = len(points) * 0.6, [], [], []
     for before, after in pairwise(samples):
         if len(points) < plenty:  # A fast pan has taken them out of view.
@@ -71,11 +76,16 @@ def camera_motion(samples: list[Sample], boxes: Array, size: Size) -> CameraMoti
             slips.append(_by_cell(found[ok] / grey_size, slip[ok]))
         points = found[ok]
     parallax = np.median(slips, axis=0) if len(slips) > len(motions) / 2 else np.zeros(1)
-    each_second = (samples[-1].index - samples[0].index) / max(
-        samples[-1].seconds - samples[0].seconds, 1e-3
-    )
+    each_second = (last.index - first.index) / max(last.seconds - first.seconds, 1e-3)
     matters = np.abs(parallax).max() * each_second > LEAST_PARALLAX * max(size)
     return CameraMotion(motions, np.concatenate(rows), parallax if matters else None)
+
+
+def _stood(before: Array, after: Array, points: Array) -> bool:
+    """Most cameras are fixed, and one step of flow across a whole segment shows it."""
+    found, ok = follow_points(before, after, points, points, levels=2)
+    stayed = ok & (np.linalg.norm(found - points, axis=1) <= STILL_OVER_SEGMENT)
+    return bool(stayed.sum() > max(len(points) / 2, MIN_BACKGROUND_POINTS))
 
 
 def _by_cell(places: Array, slips: Array) -> Array:

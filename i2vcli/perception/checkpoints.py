@@ -14,7 +14,7 @@ from i2vcli.files import cache_folder, write_bytes
 from i2vcli.graph.model import Parallax, Track
 from i2vcli.packing import pack, unpack
 from i2vcli.perception.attention import Attention
-from i2vcli.perception.keyframes import Keyframe
+from i2vcli.perception.detection import Detected
 from i2vcli.perception.tracking import Tracking
 
 EVERY_S = 15.0  # Or less often, so that saving takes under 2 % of the time.
@@ -52,14 +52,9 @@ class CheckpointFile:
         return None
 
     def save_if_due(
-        self,
-        keyframe: Keyframe,
-        tracking: Tracking,
-        tracker: Tracker,
-        attention: Attention,
-        *,
-        damaged: bool,
+        self, detected: Detected, tracking: Tracking, tracker: Tracker, *, damaged: bool
     ) -> None:
+        keyframe = detected.keyframe
         if keyframe.changed is not None or (started := time.monotonic()) < self._due_at:
             return
         if (state := tracker.checkpoint()) is not None:
@@ -69,7 +64,7 @@ class CheckpointFile:
             parallax = [one.model_dump_json() for one in tracking.parallax]
             starts = tracking.shot_starts
             checkpoint = Checkpoint(
-                *place, damaged, tracks, starts, camera, parallax, attention, state
+                *place, damaged, tracks, starts, camera, parallax, detected.attention, state
             )
             with suppress(I2VError):  # A full cache must not cost the run.
                 write_bytes(self.path, pack(checkpoint))

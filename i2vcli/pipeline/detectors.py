@@ -1,19 +1,28 @@
-"""Chooses and builds the detector."""
+"""Chooses and builds the detector, and its students."""
 
 import logging
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
+from typing import NamedTuple
 
 from i2vcli import registry
 from i2vcli.backends import Detector
+from i2vcli.datasets.classes import naming
 from i2vcli.errors import UsageError, suggest
-from i2vcli.pipeline.settings import PRESETS
+from i2vcli.perception.supervision import Student
+from i2vcli.pipeline.settings import PRESETS, InferSettings
 from i2vcli.rcb.base import RuleBase
 from i2vcli.rcb.loading import load_rules
 from i2vcli.vocabulary import default_labels
 
 log = logging.getLogger("i2v")
 DEFAULT_DETECTOR = "facebook/detr-resnet-50"
+
+
+class Detectors(NamedTuple):
+    main: Detector  # The teacher, if there are students.
+    students: Sequence[Student] = ()
+    wanted: Sequence[int] | None = None  # Of its classes.
 
 
 def _unknown(classes: Sequence[str] | None, labels: Sequence[str], rules: RuleBase) -> list[str]:
@@ -73,3 +82,19 @@ def build_detector(
     for label in _unknown(classes, detector.labels, rules):
         raise UsageError(f'{chosen} has no class "{label}". {suggest(label, detector.labels)}')
     return detector
+
+
+def with_students(teacher: Detector, settings: InferSettings, rules: RuleBase) -> Detectors:
+    labels, students = list(teacher.labels), []
+    class_of = naming(labels, {})
+    for source in settings.student:
+        own = build_detector(source, None, settings.device, rules, settings.preset)
+        names = list(map(class_of, own.labels))
+        if None in names and not settings.classes:
+            raise UsageError(
+                f'--student {source}: its teacher has no class "{own.labels[names.index(None)]}". '
+                "Give the --classes that it learned, or use it alone as the --detector."
+            )
+        students.append(Student(own, teacher, [labels.index(n) if n else -1 for n in names]))
+    wanted = [n for n, label in enumerate(labels) if rules.accepts(settings.classes, label)]
+    return Detectors(teacher, students, wanted)

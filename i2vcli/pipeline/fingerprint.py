@@ -34,7 +34,9 @@ def _stamps(paths: Iterable[str | Path | None]) -> object:
 
 def of_tracks(settings: InferSettings, video_digest: str) -> str:
     values = settings.model_dump(mode="json", exclude=_ABOUT_RULES)
-    return cache_key(__version__, values, video_digest, _stamps([settings.detector]))
+    return cache_key(
+        __version__, values, video_digest, _stamps([settings.detector, *settings.student])
+    )
 
 
 def of_relations(settings: InferSettings) -> str:

@@ -21,7 +21,13 @@ from i2vcli.facts.zones import name_directions
 from i2vcli.files import as_text, read_text
 from i2vcli.graph.model import SCENE, MadeWith, SceneGraph, Track, VideoInfo
 from i2vcli.pipeline import fingerprint, long_graphs
-from i2vcli.pipeline.detectors import DEFAULT_DETECTOR, build_detector, detector_name
+from i2vcli.pipeline.detectors import (
+    DEFAULT_DETECTOR,
+    Detectors,
+    build_detector,
+    detector_name,
+    with_students,
+)
 from i2vcli.pipeline.given import fitted_to, point_out_assumptions, retimed
 from i2vcli.pipeline.pixels import build_embedder, open_views, view_budget
 from i2vcli.pipeline.relations import crop_requests, find_relations
@@ -79,9 +85,13 @@ class Pipeline:
         self.point_out_labels(detector.labels, "the detector cannot give")
         return detector
 
+    @cached_property
+    def detectors(self) -> Detectors:
+        return with_students(self.detector, self.settings, self.rules)
+
     def load_models(self) -> None:
         """Loads now what the first video would."""
-        _ = self.detector
+        _ = self.detectors
         if self.uses_pixels:
             self._embedder(self.settings.embedder).load()
 
@@ -252,7 +262,7 @@ class Pipeline:
         from i2vcli.pipeline.tracking import track_video
 
         key = fingerprint.of_tracks(self.settings, video.digest)
-        return track_video(video, self.detector, self.settings, key)
+        return track_video(video, self.detectors, self.settings, key)
 
 
 def infer(

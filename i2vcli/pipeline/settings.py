@@ -36,6 +36,7 @@ class InferSettings(RunSettings):
     fps: float | None = Field(None, ge=0.0001, le=10_000)
     detector: str | None = None
     detector_options: dict[str, object] = {}
+    student: OneOrMore[str] = Field([], description="Faster detectors, which it checks.")
     tracker: str = "flow"
     tracker_options: dict[str, object] = {}
     appearance: str = Field(

@@ -2,11 +2,11 @@
 
 import logging
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from i2vcli import registry
-from i2vcli.backends import Detector, Embedder, Tracker
+from i2vcli.backends import Embedder, Tracker
 from i2vcli.config import checked
 from i2vcli.graph.model import Track, VideoInfo
 from i2vcli.perception.checkpoints import CheckpointFile
@@ -14,6 +14,7 @@ from i2vcli.perception.detection import DetectorRunner
 from i2vcli.perception.schedule import Schedule
 from i2vcli.perception.segments import segments
 from i2vcli.perception.tracking import Tracking, follow_background
+from i2vcli.pipeline.detectors import Detectors
 from i2vcli.pipeline.settings import PRESETS, InferSettings
 from i2vcli.progress import progress
 from i2vcli.validation import key_name
@@ -24,11 +25,7 @@ log = logging.getLogger("i2v")
 
 
 def build_tracking(
-    detector: Detector,
-    settings: InferSettings,
-    odds: float = 1.0,
-    classes: Sequence[int] | None = None,
-    length_s: float = math.inf,
+    detectors: Detectors, settings: InferSettings, length_s: float = math.inf
 ) -> tuple[DetectorRunner, Tracker]:
     """For one video. `tracker_options` holds the schedule's keys as well as the tracker's own."""
     preset = PRESETS[settings.preset]
@@ -42,8 +39,9 @@ def build_tracking(
     schedule = checked(Schedule, values)
     if values["budget"] == preset.budget and preset.generous:
         schedule = schedule.for_length(length_s)
-    runner = DetectorRunner(detector, embedder, schedule, odds, classes)
-    return runner, registry.create(Tracker, settings.tracker, options)
+    tracker = registry.create(Tracker, settings.tracker, options)
+    main, students, wanted = detectors
+    return DetectorRunner(main, embedder, schedule, students, wanted, tracker.min_score), tracker
 
 
 def _length_s(video: Video, settings: InferSettings) -> float:
@@ -72,9 +70,9 @@ def _described(video: Video, tracking: Tracking) -> VideoInfo:
 
 
 def track_video(
-    video: Video, detector: Detector, settings: InferSettings, fingerprint: str
+    video: Video, detectors: Detectors, settings: InferSettings, fingerprint: str
 ) -> tuple[VideoInfo, list[Track]]:
-    runner, tracker = build_tracking(detector, settings, length_s=_length_s(video, settings))
+    runner, tracker = build_tracking(detectors, settings, _length_s(video, settings))
     file, tracking, end_s = CheckpointFile(fingerprint), Tracking(), settings.end or math.inf
     resumed = file.load()
     frames = video.frames(resumed.seconds if resumed else settings.start, end_s)
@@ -86,10 +84,12 @@ def track_video(
     usual_change = resumed.usual_change if resumed else 0.0
     parts = segments(_with_progress(video, frames, settings), runner, usual_change)
     # A resumed run opens on a keyframe that the tracker already has.
-    for segment, keyframe in islice(parts, 1 if resumed else 0, None):
+    for segment, detected in islice(parts, 1 if resumed else 0, None):
         tracking.add(segment, tracker)
-        file.save_if_due(keyframe, tracking, tracker, runner.attention, damaged=video.damaged)
+        file.save_if_due(detected, tracking, tracker, damaged=video.damaged)
     file.remove()
+    if runner.students:
+        log.info(f"{video.path}: {runner.attention.trust}.")
     return _described(video, tracking), tracking.finish(tracker)
 
 

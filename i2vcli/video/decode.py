@@ -1,7 +1,7 @@
 """Streaming decode of a video file, a folder of frames or a single picture."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
@@ -21,7 +21,7 @@ from i2vcli.files import PICTURE_SUFFIXES, files_in
 from i2vcli.graph.model import MAX_SIDE, VideoInfo
 from i2vcli.video.container import open_stream
 from i2vcli.video.frame import Frame, Orientation
-from i2vcli.video.packets import PacketReader, packet_index
+from i2vcli.video.packets import PacketIndex, PacketReader, packet_index
 
 DEFAULT_FPS = 25.0
 # Containers round timestamps to a millisecond; more than this is a varying rate.
@@ -114,6 +114,23 @@ class Video:
             if frame.index >= first:
                 yield replace(frame, size=(info.width, info.height))
 
+    def frames_at(self, info: VideoInfo, numbers: Sequence[int]) -> Iterator[Frame]:
+        """Some of a graph's frames, by rising numbers. It decodes as few others as it can."""
+        index, left = self._index(), dict.fromkeys(numbers)
+        if index and len(index.stamps) == info.frames and not (index.damaged or info.damaged):
+            wanted = dict(zip(index.stamps[list(left)].tolist(), left, strict=True))
+            times, size = info.frame_times(), (info.width, info.height)
+            entry = min(index.entries(min(wanted)), default=0)
+            for picture in PacketReader(self.path).pictures(entry, wanted):
+                if (number := wanted.get(picture.pts)) is not None:
+                    if number != next(iter(left)):  # The decoder withheld one.
+                        break
+                    del left[number]
+                    yield Frame(number, float(times[number]), size, picture, self._orientation)
+                    if not left:
+                        return
+        yield from (f for f in self.frames_of(info, min(left), max(left) + 1) if f.index in left)
+
     def info(self) -> VideoInfo:
         times, fps = np.array(self._times), self.fps
         steady = np.abs(times - np.arange(len(times)) / fps).max() <= STEADY_WITHIN_S
@@ -161,11 +178,14 @@ class Video:
         yield from (f for f in self._timed(reader.pictures()) if start_s <= f.seconds < end_s)
         self.damaged, self.stated_s = self.damaged or reader.damaged, reader.stated_s
 
-    def _window(self, start_s: float, end_s: float) -> Iterator[Frame] | None:
-        """The same frames without decoding those around them, if the packets prove to allow it."""
+    def _index(self) -> PacketIndex | None:
         if self._origin is None or self._stamp != "pts":
             return None
-        if (index := packet_index(self.path, self._origin)) is None:
+        return packet_index(self.path, self._origin)
+
+    def _window(self, start_s: float, end_s: float) -> Iterator[Frame] | None:
+        """The same frames without decoding those around them, if the packets prove to allow it."""
+        if (index := self._index()) is None:
             return None
         times = ((index.stamps - self._origin) * self._tick_s).tolist()
         first, end = np.searchsorted(times, [start_s, end_s]).tolist()

@@ -1,7 +1,7 @@
 """The packets of a video's main stream, and what they tell without being decoded."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -51,10 +51,18 @@ class PacketReader:
             if not all_there and -math.inf < reached_s < self.stated_s - MISSING_END_S:
                 self.damaged = True
 
-    def pictures(self, first_packet: int = 0) -> Iterator[VideoFrame]:
-        """Decodes from that packet on. A packet that fails is marked as damage, and passed over."""
+    def pictures(
+        self, first_packet: int = 0, stamps: Container[int] | None = None
+    ) -> Iterator[VideoFrame]:
+        """Decodes from that packet on. A packet that fails is marked as damage, and passed over.
+
+        Given `stamps`, other pictures may be left out.
+        """
         for number, packet in enumerate(self.packets()):
             if number >= first_packet:
+                # Only H.264 marks for certain the pictures that no other one refers to.
+                if stamps is not None and packet is not None and self._codec.name == "h264":
+                    self._codec.skip_frame = "DEFAULT" if packet.pts in stamps else "NONREF"
                 try:
                     pictures = self._codec.decode(packet)
                 except av.FFmpegError:

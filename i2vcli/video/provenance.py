@@ -6,10 +6,12 @@ from pathlib import Path
 from i2vcli.digests import has_content
 from i2vcli.errors import I2VError
 from i2vcli.graph.model import VideoInfo
+from i2vcli.prefetch import prefetched
 from i2vcli.video.crops import FrameReader
 from i2vcli.video.frame import Frame
 
 LENGTH_WITHIN_S = 1.0  # A container's stated length includes its sound, and is rounded.
+FRAMES_AHEAD = 4
 
 
 def could_be_copy(path: Path, info: VideoInfo) -> bool:
@@ -56,8 +58,7 @@ def frame_reader(info: VideoInfo) -> FrameReader | None:
     def read(numbers: Sequence[int]) -> Iterator[Frame]:
         from i2vcli.video.decode import Video
 
-        wanted = set(numbers)
-        frames = Video(Path(info.path or "")).frames_of(info, numbers[0], numbers[-1] + 1)
-        return (frame for frame in frames if frame.index in wanted)
+        frames = Video(Path(info.path or "")).frames_at(info, numbers)
+        return prefetched(frames, lambda _: 1 / FRAMES_AHEAD)
 
     return None if video_fault(info) else read

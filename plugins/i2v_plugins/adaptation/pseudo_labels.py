@@ -15,7 +15,7 @@ from i2vcli.datasets.classes import naming
 from i2vcli.datasets.footage import Clip, Footage
 from i2vcli.files import write_text
 from i2vcli.graph.model import seen_at
-from i2vcli.perception.detection import calibrated
+from i2vcli.perception.cleaning import calibrated
 from i2vcli.progress import progress
 from i2vcli.video.decode import Video
 

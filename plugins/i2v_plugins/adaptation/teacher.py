@@ -5,9 +5,9 @@ from functools import partial
 import numpy as np
 
 from i2v_plugins.detectors.exported.detector import ExportedDetector
-from i2vcli.backends import EVEN_SCORE, Detections, Detector
+from i2vcli.backends import Detections, Detector
 from i2vcli.boxes import iou
-from i2vcli.perception.detection import calibrated, non_maximum_suppression
+from i2vcli.perception.cleaning import calibrated, non_maximum_suppression
 from i2vcli.video.frame import Frame
 
 # Scale, and whether mirrored. Two of these gained little, and a fourth no more.
@@ -34,10 +34,8 @@ def weighted_boxes_fusion(answers: list[Detections]) -> Detections:
 class Teacher(Detector):
     def __init__(self, detector: Detector) -> None:
         self.labels = detector.labels
-        # Odds that put its even score at a half, where the mean of three means the same.
-        self.scores = partial(
-            calibrated, even_score=detector.even_score, odds=(1 - EVEN_SCORE) / EVEN_SCORE
-        )
+        # With its even score at a half, the mean of three means the same.
+        self.scores = partial(calibrated, even_score=detector.even_score, onto=0.5)
         self.detectors = [
             detector.at_scale(scale) if isinstance(detector, ExportedDetector) else detector
             for scale, _ in TEST_TIME_AUGMENTATIONS

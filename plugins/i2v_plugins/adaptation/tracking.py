@@ -7,6 +7,7 @@ from i2vcli.backends import EVEN_SCORE, Detections, Detector, Track
 from i2vcli.datasets.footage import Clip
 from i2vcli.perception.segments import segments
 from i2vcli.perception.tracking import Tracking
+from i2vcli.pipeline.detectors import Detectors
 from i2vcli.pipeline.settings import InferSettings
 from i2vcli.pipeline.tracking import build_tracking
 
@@ -26,7 +27,8 @@ def track_clip(
 ) -> TrackedClip:
     """Whole pictures are detected, with no budget."""
     settings = InferSettings(preset="accurate", tracker_options={"gap_s": GAP_S})
-    runner, tracker = build_tracking(detector, settings, odds, classes)
+    runner, tracker = build_tracking(Detectors(detector), settings)
+    runner.odds, runner.classes = odds, classes
     tracking, likely = Tracking(), {}
     for segment, _ in segments(clip.frames(), runner):
         tracking.add(segment, tracker)

@@ -12,7 +12,7 @@ from i2v_plugins.onnx_session import Session
 from i2vcli.backends import Array, Frame, box_scale, size_with_area, unit
 
 CROP = (48, 96)  # Width and height. Larger crops, or a third stage, told people apart no better.
-PICTURE_SIDE = 720
+PICTURE_SIDE = 960  # As large as 720p, which is quicker to convert than to shrink.
 BANDS, CHANNELS = 3, 128
 LEARNED_SHARE = 0.35  # More does worse in colour, and less does worse in infrared.
 

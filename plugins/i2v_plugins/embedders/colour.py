@@ -19,12 +19,12 @@ class ColourEmbedder(Embedder):
 
     def embed(self, frame: Frame, boxes: Array) -> Array:
         size = size_with_area(frame.size, PICTURE_SIDE)
-        lab = cv2.cvtColor(frame.rgb(size), cv2.COLOR_RGB2Lab)
         along_x, along_y = np.linspace(0.25, 0.75, 10), np.linspace(0.08, 0.92, _BANDS * 10)
         scaled = boxes * (box_scale(size) / box_scale(frame.size))
         xs = (scaled[:, :1] + sides(scaled)[:, :1] * along_x).astype(int).clip(0, size[0] - 1)
         ys = (scaled[:, 1:2] + sides(scaled)[:, 1:] * along_y).astype(int).clip(0, size[1] - 1)
-        pixels = lab[ys[:, :, None], xs[:, None, :]].reshape(len(boxes) * _BANDS, 100, 3)
+        pixels = frame.rgb(size)[ys[:, :, None], xs[:, None, :]].reshape(-1, 100, 3)
+        pixels = cv2.cvtColor(pixels, cv2.COLOR_RGB2Lab) if len(boxes) else pixels
         colours = _LIGHTNESS[pixels[..., 0]].astype(int) * _LEVELS + _CHROMA[pixels[..., 1]]
         colours = colours * _LEVELS + _CHROMA[pixels[..., 2]]
         bins = _LEVELS**3

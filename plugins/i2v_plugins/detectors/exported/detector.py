@@ -63,8 +63,7 @@ class ExportedDetector(Detector):
             self.batch_size = options.batch or (1 if device == "cpu" else ACCELERATOR_BATCH)
         self.card, self._run = (network.card, network.run) if network else self._load_onnx()
         self.labels, self.even_score = self.card.labels, self.card.even_score
-        any_size = not (self.card.fixed_size or self.card.short_side)
-        self.takes_windows = any_size and device == "cpu"
+        self.takes_windows = not self.card.fixed_size and device == "cpu"
 
     def load_network(self, *, for_export: bool) -> Network:
         raise NotImplementedError
@@ -100,13 +99,12 @@ class ExportedDetector(Detector):
         return self._detect(pixels, size, (0, 0, *np.divide(wanted, scale)))
 
     def detect_window(self, frame: Frame, window: Array, pixels: float) -> Detections:
-        side = self.settings.size * (pixels / float(areas(window))) ** 0.5
-        scaled = self.card.input_size(frame.size, round(side))
-        x1, y1, x2, y2 = corners = (window * box_scale(scaled)).round().astype(int)
+        scale = (pixels / float(areas(window))) ** 0.5
+        scaled = self.card.input_size(frame.size, self.settings.size, scale)
+        x1, y1, x2, y2 = corners = self.card.corners(window, scaled)
         part = np.ascontiguousarray(self._lit(frame).rgb(scaled)[None, y1:y2, x1:x2])
-        return self._detect(part, frame.size, corners / box_scale(scaled) * box_scale(frame.size))[
-            0
-        ]
+        shown = corners / box_scale(scaled) * box_scale(frame.size)
+        return self._detect(part, frame.size, shown)[0]
 
     def at_scale(self, scale: float) -> ExportedDetector:
         """The same network, shown larger or smaller pictures, unless it takes one size only."""

@@ -11,7 +11,15 @@ from i2v_plugins.trackers.flow.finish import is_duplicate, track_of
 from i2v_plugins.trackers.flow.history import History
 from i2v_plugins.trackers.flow.linking import MAX_GAP_S, Group, Linker
 from i2v_plugins.trackers.flow.paths import FLOW_AGREES
-from i2v_plugins.trackers.flow.tracklets import Tracklet, carry_on, joined, observed, since, thinned
+from i2v_plugins.trackers.flow.tracklets import (
+    MIN_SCORE,
+    Tracklet,
+    carry_on,
+    joined,
+    observed,
+    since,
+    thinned,
+)
 from i2vcli.backends import Options, Segment, Track, Tracker, best_pairs, pack, unpack
 
 HINDSIGHT_S = 4.0  # A link is settled once this much of what follows has been seen.
@@ -34,6 +42,8 @@ class _Shot:
 
 class FlowTracker(Tracker):
     """Carries boxes between keyframes by optical flow, and joins them across occlusions."""
+
+    min_score = MIN_SCORE
 
     def __init__(self, options: Options) -> None:
         self.shot: _Shot | None = None
