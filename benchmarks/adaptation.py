@@ -17,7 +17,7 @@ from unittest import mock
 
 import numpy as np
 from common import HERE, parser, quiet, table, unpacked
-from fog import fogged
+from footage import fogged
 
 import i2vcli
 from i2v_plugins.adaptation.pseudo_labels import PseudoLabels

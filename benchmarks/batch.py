@@ -3,11 +3,11 @@
 from itertools import cycle, islice
 
 from common import I2V, parser, table, timed
+from footage import DOG, MALL, NIGHT
 
 from i2vcli.video.decode import Video
 
-CLIPS = ["clips/dog-fetch-720p.mp4", "videos/MOT16-11/MOT16-11.mp4"]
-CLIPS += ["videos/MOT16-11-night/MOT16-11-night.mp4"]
+CLIPS = (DOG, MALL, NIGHT)
 PADDING = b"\0\0\0\x10free"  # An MP4 box that players skip. It makes each copy another file.
 
 

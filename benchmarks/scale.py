@@ -8,10 +8,9 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
-import av
 import numpy as np
-from common import HERE, I2V, parser, table, timed, unpacked
-from speed import seconds
+from common import HERE, I2V, parser, seconds, table, timed, unpacked
+from footage import DOG, looped
 
 import i2vcli
 from i2v_plugins.hub import SIGLIP
@@ -152,22 +151,8 @@ def _write_day(file: Path) -> None:
     i2vcli.write_graph(walkers(24 * 60, 12_000), file)
 
 
-def looped(clip: Path, output: Path, length_s: float) -> Path:
-    """The clip over and over, without coding it again."""
-    with av.open(str(clip)) as source, av.open(str(output), "w") as copy:
-        stream = source.streams.video[0]
-        own, start = copy.add_stream_from_template(stream), 0
-        while start * stream.time_base < length_s:
-            source.seek(0)
-            for packet in (packet for packet in source.demux(stream) if packet.size):
-                packet.stream, packet.pts, packet.dts = own, packet.pts + start, packet.dts + start
-                copy.mux(packet)
-            start += stream.duration
-    return output
-
-
 def hour(data: Path, work: Path) -> Rows:
-    video = looped(data / "clips/dog-fetch-720p.mp4", work / "hour.mp4", 3600)
+    video = looped(data / DOG, work / "hour.mp4", 3600)
     for end in ("6min", "1h"):
         cost = timed([*I2V, "infer", video, "--end", end, "-o", "-"])
         yield f"infer: {end} of 720p", f"{cost.seconds:.0f} s, {cost.megabytes:.0f} MB"

@@ -16,14 +16,14 @@ import av
 import numpy as np
 from agreement import kept
 from common import I2V, parser, quiet, table
-from scale import looped
+from footage import DOG, PETS, looped
+from students import student_of
 from zones import AREAS, GATES
 
 import i2vcli
 from i2vcli.video.decode import Video
 
 Rows = Iterator[tuple[str, str]]
-PETS, FIXED_720P = "videos/PETS09-S2L1/PETS09-S2L1.mp4", "clips/dog-fetch-720p.mp4"
 BEFORE_CROSSING_S = 0.15  # A `cross` starts this long before the feet are on the line.
 
 
@@ -94,11 +94,13 @@ def served(clip: Path) -> Iterator[tuple[str, list[float], threading.Event]]:
         server.shutdown()
 
 
-def watched(clip: Path, streams: int, work: Path) -> tuple[list[tuple[float, Any]], list[Any]]:
+def watched(
+    clip: Path, streams: int, work: Path, *flags: object
+) -> tuple[list[tuple[float, Any]], list[Any]]:
     """Each event with the second of the stream at which it came, and the stored graphs."""
     shutil.rmtree(folder := work / "watched", ignore_errors=True)
     with served(clip) as (address, began, ended):
-        command = [*I2V, "watch", *(f"{address}/{n}" for n in range(streams))]
+        command = [*I2V, "watch", *(f"{address}/{n}" for n in range(streams)), *flags]
         process = subprocess.Popen(
             [*command, "--rules", zones(work), "-o", folder], stdout=subprocess.PIPE
         )
@@ -128,17 +130,19 @@ def agreement(options: Any) -> Rows:
 
 
 def streams(options: Any) -> Rows:
-    clip = looped(options.data / FIXED_720P, options.work / "looped.mp4", 90)
-    graphs = watched(clip, options.streams, options.work)[1]
-    dropped, frames = (sum(getattr(g.video, key) for g in graphs) for key in ("dropped", "frames"))
-    yield f"{len(graphs)} streams of 720p", f"{dropped} of {frames + dropped} frames dropped"
+    clip = looped(options.data / DOG, options.work / "looped.mp4", 90)
+    flags = ["--student", student_of(options.data, DOG, options.work)] if options.student else []
+    for count in options.streams:
+        graphs = watched(clip, count, options.work, *flags)[1]
+        dropped, frames = (sum(getattr(g.video, k) for g in graphs) for k in ("dropped", "frames"))
+        yield f"{len(graphs)} streams of 720p", f"{dropped} of {frames + dropped} frames dropped"
 
 
 def memory(options: Any) -> Rows:
     """Through Python, as fast as it goes. The first figure is taken after one graph."""
     shutil.rmtree(folder := options.work / "watched-long", ignore_errors=True)
     watcher, due_s = i2vcli.Watcher(None, folder, graph_s=options.graph_s), options.graph_s
-    clip = looped(options.data / FIXED_720P, options.work / "long.mp4", 60 * options.minutes)
+    clip = looped(options.data / DOG, options.work / "long.mp4", 60 * options.minutes)
     pages = []
     for frame in Video(clip).frames():
         watcher.push(frame)
@@ -152,7 +156,8 @@ def main() -> None:
     parts = {part.__name__: part for part in (counts, agreement, streams, memory)}
     options = parser(__doc__)
     options.add_argument("--only", nargs="+", choices=parts, default=list(parts))
-    options.add_argument("--streams", type=int, default=2)
+    options.add_argument("--streams", type=int, nargs="+", default=[2])
+    options.add_argument("--student", action="store_true", help="for the streams")
     options.add_argument("--minutes", type=float, default=120, help="of the test of memory")
     options.add_argument("--graph-s", type=float, default=600)
     arguments = options.parse_args()

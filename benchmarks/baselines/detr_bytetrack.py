@@ -19,6 +19,7 @@ from trackers import ByteTrackTracker
 from transformers import AutoImageProcessor, AutoModelForObjectDetection
 
 MODEL = "facebook/detr-resnet-50"
+DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 MIN_SCORE = 0.9  # The best HOTA on TUD-Stadtmitte of 0.1, 0.5, 0.7 and 0.9.
 
 
@@ -44,7 +45,7 @@ def on_onnx_runtime(model: Any, example: torch.Tensor, folder: Path) -> Callable
 
 def detect(frames: Iterable[Any], size: int | None, onnx: Path | None) -> Iterator[sv.Detections]:
     processor = AutoImageProcessor.from_pretrained(MODEL)
-    model = AutoModelForObjectDetection.from_pretrained(MODEL).eval()
+    model = AutoModelForObjectDetection.from_pretrained(MODEL).eval().to(DEVICE)
     run = None if onnx else model
     for frame in frames:
         height, width = frame.shape[:2]
@@ -55,7 +56,7 @@ def detect(frames: Iterable[Any], size: int | None, onnx: Path | None) -> Iterat
         inputs = processor(cv2.cvtColor(frame, cv2.COLOR_BGR2RGB), return_tensors="pt", **resize)
         run = run or on_onnx_runtime(model, inputs["pixel_values"], onnx)
         with torch.inference_mode():
-            outputs = run(**inputs)
+            outputs = run(**inputs.to(DEVICE))
         found = processor.post_process_object_detection(outputs, MIN_SCORE, [(height, width)])[0]
         detections = sv.Detections.from_transformers(found)
         yield detections[detections.class_id == model.config.label2id["person"]]

@@ -12,7 +12,7 @@ from i2vcli.boxes import Array, iou
 from i2vcli.perception.cleaning import calibrated
 from i2vcli.video.frame import Frame
 
-# The wait for the next check doubles each time that nothing changes hands.
+# The wait for the next check doubles each time that one confirms who should detect.
 LEAST_WAIT_S, MOST_WAIT_S = 1.0, 32.0
 SOONER_IN_DOUBT = 8
 # A student takes over when it agrees on this share of the sure objects, and stops at less.
@@ -89,7 +89,7 @@ class Trust:
             self.student = max(able, key=shares.__getitem__, default=None)
         if self.student != before:
             self.wait_s = 2 * LEAST_WAIT_S
-        elif (taught.scores >= EVEN_SCORE).any():
+        elif not any(map(math.isnan, shares.values())):
             self.wait_s = min(2 * self.wait_s, MOST_WAIT_S)
 
     def __str__(self) -> str:

@@ -11,6 +11,7 @@ from scenes import RED, backdrop, film, with_sound, write_video
 from i2vcli.errors import I2VError
 from i2vcli.video.decode import Video, first_picture
 from i2vcli.video.frame import Frame
+from i2vcli.video.packets import PacketReader
 
 
 def counting(frames=40):
@@ -209,3 +210,17 @@ def test_clearing_lifts_a_veil_and_leaves_a_clear_picture_alone():
     cleared = Frame.of(140 + ramp // 4).cleared().rgb()
     assert cleared.min() < 60 and abs(int(cleared.max()) - 203) < 10
     assert (np.diff(cleared[0, :, 0].astype(int)) >= 0).all()
+
+
+@pytest.mark.parametrize(("name", "codec"), CONTAINERS)
+@pytest.mark.parametrize("numbers", [[0], [1, 2, 14, 39], [26, 27, 33]])
+def test_chosen_frames_are_the_same_without_the_others(name, codec, numbers):
+    frames, info = decoded(write_video(name, counting(), codec=codec))
+    chosen = list(Video(Path(name)).frames_at(info, numbers))
+    assert [frame.index for frame in chosen] == numbers
+    assert all((frame.rgb() == frames[frame.index].rgb()).all() for frame in chosen)
+
+
+def test_pictures_that_nothing_needs_are_not_decoded():
+    path = Path(write_video("a.mp4", counting(), encoder={"x264-params": "b-adapt=0:scenecut=0"}))
+    assert len(list(PacketReader(path).pictures(stamps=()))) < 30
