@@ -7,18 +7,18 @@ from typing import Any
 from common import I2V, parser, quiet, table, timed
 from footage import DOG, PETS, looped
 from speed import decoding_s
-from tracking import SCORING, scored, with_i2v
+from tracking import SCORING, counted, with_i2v
 
 import i2vcli
+from i2vcli.evaluation.tracking import tracking_scores
 
-TRAINED_UNTIL_S = {PETS: 57.1, DOG: None}  # PETS09-S2L1's first 400 frames.
+TRAINING = {PETS: {"end": 57.1}, DOG: {"steps": 600}}  # The first 400 frames; a short clip.
 
 
 def student_of(data: Path, clip: str, work: Path) -> Path:
     run = work / "students" / Path(clip).stem
     if not (run / "detector.safetensors").exists():
-        end = TRAINED_UNTIL_S[clip]
-        i2vcli.adapt(target=[data / clip], end=end, backbone="resnet18", output=run)
+        i2vcli.adapt(run, target=[data / clip], backbone="resnet18", **TRAINING[clip])
     return run
 
 
@@ -35,7 +35,7 @@ def accuracy(options: Any) -> None:
     def rows() -> Iterator[list[Any]]:
         for name, settings in methods.items():
             graphs, cost = with_i2v(videos, stretch, **settings)
-            scores = scored(videos, stretch, graphs)[0]
+            scores = tracking_scores(counted(videos, stretch, graphs))
             yield [name, scores["HOTA"], scores["IDF1"], f"{cost:.2f}"]
 
     table(("PETS09-S2L1", "HOTA", "IDF1", "s a second"), rows())

@@ -51,12 +51,16 @@ def with_baseline(
         yield read_mot_rows(output)
 
 
-def scored(videos: Path, stretches: Stretches, tracks: list[Any]) -> list[dict[str, float]]:
-    """For each sequence, and then pooled: without the first, and with it."""
-    counts = [
+def counted(videos: Path, stretches: Stretches, tracks: list[Any]) -> list[Any]:
+    return [
         count_sequence(read_mot_rows(videos / name / "gt.txt"), own, frames)
         for (name, frames), own in zip(stretches.items(), tracks, strict=True)
     ]
+
+
+def scored(videos: Path, stretches: Stretches, tracks: list[Any]) -> list[dict[str, float]]:
+    """For each sequence, and then pooled: without the first, and with it."""
+    counts = counted(videos, stretches, tracks)
     return [tracking_scores(some) for some in (*([one] for one in counts), counts[1:], counts)]
 
 

@@ -13,7 +13,7 @@ from i2vcli.backends import (
     size_with_short_side,
 )
 
-EXPORT_VERSION = 5  # Raise it when an export would give other answers, or be faster.
+EXPORT_VERSION = 4  # Raise it when an export would give other answers.
 CARD = "card"  # Its key in an ONNX model's metadata.
 MAX_STRETCH = 4  # A sliver of a picture is squeezed to this shape, or it would have no rows left.
 STRIDE, LEAST_SIDE = 32, 192

@@ -18,12 +18,10 @@ class Normalise(nn.Module):
     def __init__(self, mean: Sequence[float], spread: Sequence[float], unit: float = 255) -> None:
         super().__init__()
         for name, values in (("mean", mean), ("spread", spread)):
-            self.register_buffer(name, unit * torch.tensor(values), persistent=False)
+            self.register_buffer(name, unit * torch.tensor(values).view(3, 1, 1), persistent=False)
 
     def forward(self, pixels: Tensor) -> Tensor:
-        # In ONNX Runtime, subtracting and dividing takes ten times as long as this.
-        planes = pixels.permute(0, 3, 1, 2).to(self.mean.dtype)
-        return nn.functional.batch_norm(planes, self.mean, self.spread**2)
+        return (pixels.permute(0, 3, 1, 2) - self.mean) / self.spread
 
 
 class Network(nn.Module):
