@@ -28,7 +28,7 @@ def shortened(stretches: Stretches, most: int) -> Stretches:
 def with_i2v(videos: Path, stretches: Stretches, **settings: Any) -> tuple[list[Any], float]:
     """The graphs, and the seconds that each second of video took."""
     pipeline, graphs, length_s = i2vcli.Pipeline(pixels=False, **settings), [], 0.0
-    assert pipeline.detector
+    pipeline.load_models()
     started = time.perf_counter()
     for name, (first, end) in stretches.items():
         fps = read_mot(videos / name / "gt.txt").video.fps

@@ -1,6 +1,8 @@
 """What the detector's answers teach the schedule: where to look, and how soon."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +19,21 @@ SMALL_SIDE, SMALL_COUNT = 0.1, 3  # Of the picture.
 MAX_SAVED, MAX_OWED = 4.0, 1.0  # Pictures of the budget.
 
 
+class _Cover(NamedTuple):
+    """The blocks under the known boxes."""
+
+    each: Array
+    all: Array
+    near: Array
+
+
+@lru_cache(maxsize=32)  # Each frame asks again, until the next keyframe.
+def _cover_of(known: bytes, shape: tuple[int, ...]) -> _Cover:
+    boxes = np.frombuffer(known).reshape(-1, 4)
+    each = np.array([blocks_under(box[None], shape) for box in boxes], bool).reshape(-1, *shape)
+    return _Cover(each, each.any(axis=0), blocks_under(boxes, shape, 2))
+
+
 @dataclass
 class Attention:
     saved: float = 2.0  # What is left of the budget, for moments of doubt.
@@ -27,17 +44,18 @@ class Attention:
     def heeded(self, changed: Array) -> Array:
         if changed.shape != self.restlessness.shape:
             return changed
-        return changed & (
-            (self.restlessness < RESTLESS) | blocks_under(self.known, changed.shape, 2)
-        )
+        return changed & ((self.restlessness < RESTLESS) | self._cover(changed).near)
 
     def unexplained(self, changed: Array) -> Array:
-        return changed & ~blocks_under(self.known, changed.shape)
+        return changed & ~self._cover(changed).all
 
     def is_calm(self, changed: Array) -> bool:
-        stirring = (blocks_under(box[None], changed.shape) for box in self.known)
-        area = min((own.sum() for own in stirring if (own & changed).any()), default=0)
+        each = self._cover(changed).each
+        area = min(each[(each & changed).any(axis=(1, 2))].sum(axis=(1, 2)), default=0)
         return bool(self.unexplained(changed).sum() < CALM_SHARE * area)
+
+    def _cover(self, changed: Array) -> _Cover:
+        return _cover_of(self.known.astype(float).tobytes(), changed.shape)
 
     def is_sudden(self, changed: Array) -> bool:
         return bool(self.unexplained(changed).mean() > SUDDEN_SHARE)

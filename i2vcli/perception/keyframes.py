@@ -76,19 +76,22 @@ class _Shot:
         if since_s <= gap_s / 2 or (since_s <= gap_s and attention.saved < 1):
             return False
         changed, stirred = self._changes()
-        if attention.saved >= 1 and self._is_in_doubt(stirred):
+        heeded = None if stirred is None else attention.heeded(stirred)
+        if attention.saved >= 1 and self._is_in_doubt(heeded):
             return True
-        is_calm = stirred is not None and attention.is_calm(attention.heeded(stirred))
-        wait_s = schedule.wait_s(share := share_of(changed)) * (MAX_STRETCH if is_calm else 1)
-        return since_s > wait_s + max(-attention.saved, 0) / schedule.rate(share)
+        if since_s <= gap_s:
+            return False
+        share = share_of(changed)
+        since_s -= max(-attention.saved, 0) / schedule.rate(share)
+        if since_s <= (wait_s := schedule.wait_s(share)):
+            return False
+        return since_s > MAX_STRETCH * wait_s or heeded is None or not attention.is_calm(heeded)
 
-    def _is_in_doubt(self, stirred: Array | None) -> bool:
+    def _is_in_doubt(self, heeded: Array | None) -> bool:
         is_faster = (
             self.latest.usual_change > SURPRISE * self.looked.usual_change + STILL_CHANGE / 3
         )
-        return is_faster or (
-            stirred is not None and self.attention.is_sudden(self.attention.heeded(stirred))
-        )
+        return is_faster or (heeded is not None and self.attention.is_sudden(heeded))
 
     def keyframe(self) -> Keyframe:
         """Makes the latest frame a keyframe."""

@@ -1,6 +1,7 @@
 """One decoded picture, turned and stretched as a player shows it."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
@@ -93,19 +94,21 @@ class Frame:
 
     def brightened(self) -> Self:
         """Itself, unless it is dark. Models of daylight pictures see little in a dark one."""
-        from av.video.reformatter import VideoReformatter
-
-        gain = gain_for(self.grey((64, 48), VideoReformatter()))
+        gain = gain_for(self._thumbnail)
         return replace(self, gain=gain * self.gain) if gain > 1 else self
 
     def cleared(self) -> Self:
         """Brightened if it is dark, and given back its contrast if it is hazy."""
-        from av.video.reformatter import VideoReformatter
-
-        darkest, brightest = np.percentile(self.grey((64, 48), VideoReformatter()), [1, 99])
+        darkest, brightest = np.percentile(self._thumbnail, [1, 99])
         if (veil := min(2 * (darkest - HAZY), darkest - BLACK)) <= 0:
             return self.brightened()
         return replace(self, veil=veil, gain=min(brightest / (brightest - veil), MAX_GAIN))
+
+    @cached_property
+    def _thumbnail(self) -> Array:
+        from av.video.reformatter import VideoReformatter
+
+        return self.grey((64, 48), VideoReformatter())
 
     def rgb(self, size: Size | None = None) -> Array:
         """(height, width, 3) bytes."""
@@ -115,9 +118,12 @@ class Frame:
 
     def grey(self, size: Size, scaler: VideoReformatter) -> Array:
         """(height, width) bytes. Reusing one scaler saves its set-up on every frame."""
-        return self._pixels("gray", size, scaler)
+        # The luma as it is. From any other matrix, FFmpeg would go by way of RGB.
+        return self._pixels("gray", size, scaler, "ITU601")
 
-    def _pixels(self, layout: str, size: Size, scaler: VideoReformatter) -> Array:
+    def _pixels(
+        self, layout: str, size: Size, scaler: VideoReformatter, matrix: str | None = None
+    ) -> Array:
         width, height = size[::-1] if self.orientation.transposed else size
-        scaled = scaler.reformat(self.picture, width, height, layout, threads=1)
+        scaled = scaler.reformat(self.picture, width, height, layout, matrix, threads=1)
         return amplified(self.orientation.apply(scaled.to_ndarray()), self.gain, self.veil)

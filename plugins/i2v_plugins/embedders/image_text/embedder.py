@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -36,6 +36,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("i2v")
 VERSION = 1  # Raise it when a prepared tower would give other answers.
+KEPT_TABLES = 64
 FILES = ("config.json", "preprocessor_config.json", "tokenizer*.json", "model*.safetensors*")
 SHIPPED_PHRASES = Path(__file__).with_name("siglip-phrases.safetensors")
 SHIPPED_STATISTICS = Path(__file__).with_name("siglip-statistics.safetensors")
@@ -58,6 +59,7 @@ class HuggingFaceEmbedder(ImageTextEmbedder):
         self._is_default = self.key == SIGLIP
         stamps = file_stamps(files_in(Path(self.model), None)) if Path(self.model).is_dir() else []
         self._source = (VERSION, self.key, PINNED.get(self.key), stamps)
+        self._tables = lru_cache(KEPT_TABLES)(self._table)  # Each object asks for its kind's.
 
     @cached_property
     def scale(self) -> float:  # type: ignore[override]
@@ -84,6 +86,9 @@ class HuggingFaceEmbedder(ImageTextEmbedder):
         return unit(run(np.array(squares)))
 
     def embed_text(self, phrases: Sequence[str]) -> Array:
+        return self._tables(tuple(phrases))
+
+    def _table(self, phrases: Sequence[str]) -> Array:
         known = self._phrases
         if new := [phrase for phrase in dict.fromkeys(phrases) if phrase not in known]:
             known |= (encoded := self.encoded(new))
