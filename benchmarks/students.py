@@ -12,33 +12,36 @@ from tracking import SCORING, counted, with_i2v
 import i2vcli
 from i2vcli.evaluation.tracking import tracking_scores
 
+FASTEST = "mobilenetv3_small_100"
+STARTS = (450, 449, 448)  # A few swapped identities move one run by several points.
 TRAINING = {PETS: {"end": 57.1}, DOG: {"steps": 600}}  # The first 400 frames; a short clip.
 
 
-def student_of(data: Path, clip: str, work: Path) -> Path:
-    run = work / "students" / Path(clip).stem
+def student_of(data: Path, clip: str, work: Path, backbone: str = FASTEST) -> Path:
+    run = work / "students" / f"{Path(clip).stem}-{backbone}"
     if not (run / "detector.safetensors").exists():
-        i2vcli.adapt(run, target=[data / clip], backbone="resnet18", **TRAINING[clip])
+        i2vcli.adapt(run, target=[data / clip], backbone=backbone, **TRAINING[clip])
     return run
 
 
 def accuracy(options: Any) -> None:
-    videos, stretch = options.data / "videos", {"PETS09-S2L1": SCORING["PETS09-S2L1"]}
-    own, other = (str(student_of(options.data, clip, options.work)) for clip in (PETS, DOG))
-    methods = {
-        "the default detector": {},
-        "with its student": {"student": own},
-        "with another camera's student": {"student": other},
-        "its student, unchecked": {"detector": own},
+    data, work, videos, name = options.data, options.work, options.data / "videos", "PETS09-S2L1"
+    students = {
+        "the default detector alone": [],
+        "a MobileNet student": [student_of(data, PETS, work)],
+        "a ResNet-18 student": [student_of(data, PETS, work, "resnet18")],
+        "another camera's student": [student_of(data, DOG, work)],
     }
 
-    def rows() -> Iterator[list[Any]]:
-        for name, settings in methods.items():
-            graphs, cost = with_i2v(videos, stretch, **settings)
-            scores = tracking_scores(counted(videos, stretch, graphs))
-            yield [name, scores["HOTA"], scores["IDF1"], f"{cost:.2f}"]
+    def row(method: str) -> list[str]:
+        cells, runs = [method], list(map(str, students[method]))
+        for start in STARTS[: options.starts]:
+            graphs, _ = with_i2v(videos, {name: (start, SCORING[name][1])}, student=runs)
+            scores = tracking_scores(counted(videos, {name: SCORING[name]}, graphs))
+            cells.append(f"{scores['HOTA']:.1f} / {scores['IDF1']:.1f}")
+        return cells
 
-    table(("PETS09-S2L1", "HOTA", "IDF1", "s a second"), rows())
+    table(("HOTA / IDF1, from frame", *map(str, STARTS[: options.starts])), map(row, students))
 
 
 def time(options: Any) -> None:
@@ -66,6 +69,7 @@ def main() -> None:
     options = parser(__doc__)
     options.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     options.add_argument("--minutes", type=float, default=2, help="of the clip that is timed")
+    options.add_argument("--starts", type=int, default=len(STARTS), help="of each accuracy")
     arguments = options.parse_args()
     quiet()
     for name in arguments.only:

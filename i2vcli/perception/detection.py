@@ -19,7 +19,6 @@ from i2vcli.perception.supervision import Student
 FOREGROUND_SCORE = 0.6  # A surer box is left out when the background is followed.
 # Of the picture. A smaller object is found only now and then, unless looked at closely.
 SMALL_AREA = 0.0012
-MISSED_SHARE = 0.003  # Of the picture. So much change with no box may be what a student missed.
 
 
 @dataclass
@@ -105,12 +104,12 @@ class DetectorRunner:
     def _supervised(self, keyframe: Keyframe) -> tuple[Detections, float]:
         """A student's look while it is trusted, and otherwise or at a check, the teacher's."""
         trust, seconds = self.attention.trust, keyframe.frame.seconds
-        trust.keyframes, answers, in_doubt = trust.keyframes + 1, {}, False
+        trust.keyframes, answers, missed = trust.keyframes + 1, {}, 0.0
         if trust.student is not None:
             student = self.students[trust.student]
             answers[student] = own = self._look(student, keyframe)
-            in_doubt = self._unexplained(keyframe, own[0]).mean() > MISSED_SHARE
-            if not trust.is_due(seconds, in_doubt=in_doubt):
+            missed = float(self._unexplained(keyframe, own[0]).mean())
+            if not trust.is_due(seconds, missed):
                 trust.left_to_students += 1
                 return own
 
@@ -123,8 +122,9 @@ class DetectorRunner:
             return new_in(answers.get(student) or self._look(student, keyframe))
 
         taught = self._look(self.detector, keyframe)
-        if trust.is_due(seconds, in_doubt=in_doubt):
-            trust.check(seconds, self.students, new_in(taught), answer_of)
+        if trust.is_due(seconds, missed):
+            unexplained = float(self._unexplained(keyframe, taught[0]).mean())
+            trust.check(seconds, self.students, new_in(taught), unexplained, answer_of)
         return taught
 
     def _look(self, detector: Detector, keyframe: Keyframe) -> tuple[Detections, float]:

@@ -15,6 +15,7 @@ from i2vcli.video.frame import Frame
 # The wait for the next check doubles each time that one confirms who should detect.
 LEAST_WAIT_S, MOST_WAIT_S = 1.0, 32.0
 SOONER_IN_DOUBT = 8
+MISSED_SHARE = 0.003  # Of the picture. So much change with no box may be what a student missed.
 # A student takes over when it agrees on this share of the sure objects, and stops at less.
 GAINS_TRUST, KEEPS_TRUST = 0.8, 0.65
 MEMORY = 0.6  # What is left of earlier checks at each new one.
@@ -56,10 +57,13 @@ class Trust:
     tallies: dict[int, tuple[float, float]] = field(default_factory=dict)  # Agreed, of all.
     checked_s: float = -math.inf
     wait_s: float = LEAST_WAIT_S
+    usually_unexplained: float = 0.0  # By the teacher too: shadows and leaves.
     keyframes: int = 0
     left_to_students: int = 0
 
-    def is_due(self, seconds: float, *, in_doubt: bool = False) -> bool:
+    def is_due(self, seconds: float, unexplained: float) -> bool:
+        """`unexplained` is the share of the picture that changed where a student has no box."""
+        in_doubt = unexplained > MISSED_SHARE + 2 * self.usually_unexplained
         wait_s = max(self.wait_s / SOONER_IN_DOUBT, LEAST_WAIT_S) if in_doubt else self.wait_s
         return seconds - self.checked_s >= wait_s
 
@@ -68,10 +72,12 @@ class Trust:
         seconds: float,
         students: Sequence[Student],
         taught: Detections,
+        unexplained: float,
         answer_of: Callable[[Student], Detections],
     ) -> None:
-        """Decides who detects next. `taught` is the teacher's answer; all are cleaned."""
+        """Decides who detects next. `taught` and `unexplained` are from the teacher's answer."""
         before, self.checked_s = self.student, seconds
+        self.usually_unexplained = max(MEMORY * self.usually_unexplained, unexplained)
 
         def agreement(number: int) -> float:
             student = students[number]

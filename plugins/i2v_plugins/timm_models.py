@@ -1,11 +1,15 @@
 """Backbones from timm, by name or from a folder."""
 
+import logging
 from pathlib import Path
 from typing import Any
 
 import timm
 
 from i2vcli.backends import I2VError, first_line
+
+# It warns of the classifier's weights, which a backbone leaves out on purpose.
+logging.getLogger("timm").setLevel(logging.ERROR)
 
 
 def timm_model(name: str, *, pretrained: bool = True, **options: Any) -> Any:

@@ -349,3 +349,23 @@ def test_train_sgg_learns_on_an_adapted_detectors_regions(i2v, trained, inputs, 
     i2vcli.train_sgg("sgg", images="stills", detector=trained, steps=20, dynamic_steps=0)
     card = json.loads(Path("sgg/model/model.json").read_text())
     assert (card["detector_side"], card["appearance_size"]) == (192, 256)
+
+
+def test_a_window_finds_the_block_where_the_whole_picture_does(trained, inputs):
+    detector = as_detector(load_detector(trained))
+    frame = first_picture(Path(inputs["target"]))
+    wide = Frame.of(np.hstack([np.full_like(frame.rgb(), 114), frame.rgb()]))
+    whole, part = detector.detect(wide), detector.detect_window(wide, np.r_[0.5, 0, 1, 1], 0.5)
+    assert iou(*(one.boxes[one.scores.argmax()] for one in (whole, part))) > 0.7
+
+
+def test_int8_is_tried_on_frames_of_the_footage(trained, inputs):
+    kept = [first_picture(file) for file in sorted(trained.glob("calibration/*.jpg"))]
+    assert kept and all(len(BlockDetector(None).detect(frame).boxes) for frame in kept)
+
+
+def test_a_mobilenet_is_a_backbone():
+    card = RunCard(labels=["a"], backbone="mobilenetv3_small_100", shape="light", short_side=192)
+    network = FasterRcnn(card).eval()
+    network.backbone.freeze(4)
+    assert network.run(np.zeros((1, 192, 192, 3), np.uint8))[1].shape == (1, 100, 4)

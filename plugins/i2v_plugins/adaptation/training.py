@@ -17,19 +17,22 @@ from i2v_plugins.adaptation.report import check_not_collapsed, write_report
 from i2v_plugins.adaptation.settings import DEFAULT_BACKBONE, AdaptSettings
 from i2v_plugins.adaptation.start import apply_start, default_backbone, read_start
 from i2v_plugins.adaptation.step import Setup, Step, as_detector, lowest_stride
-from i2v_plugins.detectors.faster_rcnn.card import RunCard
+from i2v_plugins.detectors.faster_rcnn.card import CALIBRATION, RunCard
 from i2v_plugins.detectors.faster_rcnn.network import FasterRcnn
 from i2v_plugins.detectors.faster_rcnn.weights import save_detector
 from i2v_plugins.timm_models import timm_model
 from i2vcli.backends import Report
+from i2vcli.datasets.footage import spread
 from i2vcli.devices import is_main_process, resolve_device
 from i2vcli.errors import UsageError
+from i2vcli.files import write_bytes
 from i2vcli.training.loop import Stage, cosine_rate, train
 from i2vcli.training.runs import store_report
 
 # With Adam, the pretrained backbone learns this much slower than the layers that are new.
 BACKBONE_RATE = 0.3
 AVERAGE_TURNOVERS = 8  # In a short run, the average must still leave its start behind.
+CALIBRATION_FRAMES = 8
 SGD_DROP_AT = 5 / 8  # The STMP paper's rate falls tenfold after 50k of its 80k steps.
 
 
@@ -156,6 +159,8 @@ def train_run(job: AdaptJob) -> Report:
     }
     report = write_report(job, detectors)
     check_not_collapsed(job, report)
+    for number, frame in enumerate(spread(job.footage.frames, CALIBRATION_FRAMES)):
+        write_bytes(job.folder / CALIBRATION.format(number), frame.jpeg)
     save_detector(model.average, job.folder)
     if settings.report_s and settings.labelled:
         report["JS divergence"] = plot_features(job, networks)

@@ -79,6 +79,10 @@ class ExportedDetector(Detector):
         """Differs whenever the network would."""
         raise NotImplementedError
 
+    def calibration_pictures(self) -> Sequence[Path]:
+        """On which int8 is tuned and tested, if not on the fixed ones."""
+        return ()
+
     def class_scores(self, raw: Array) -> Array:
         return raw * [label != "n/a" for label in self.labels]
 
@@ -141,7 +145,7 @@ class ExportedDetector(Detector):
 
             model = self.portable_model()
             with progress("Preparing the detector, once", None):
-                prepare(model, model_path, int8=self.settings.int8)
+                prepare(model, model_path, self.calibration_pictures(), int8=self.settings.int8)
         session = Session.prepared(model_path)
         return ModelCard.model_validate_json(session.metadata[CARD]), session.run
 

@@ -1,5 +1,6 @@
 """Tunes a detector to this machine, in int8 as far as that keeps its answers."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,9 +21,12 @@ MIN_AGREEMENT = 0.9
 HEAD_LAYERS = 4
 
 
-def prepare(model: onnx.ModelProto, path: Path, *, int8: bool) -> None:
+def prepare(
+    model: onnx.ModelProto, path: Path, own_pictures: Sequence[Path] = (), *, int8: bool
+) -> None:
+    """A model that knows one camera finds nothing in the fixed pictures, so it brings its own."""
     card = ModelCard.model_validate_json({p.key: p.value for p in model.metadata_props}[CARD])
-    frames = map(read_picture, files_in(CALIBRATION, {".jpg"}))
+    frames = map(read_picture, own_pictures or files_in(CALIBRATION, {".jpg"}))
     pictures = [frame.rgb(card.input_size(frame.size, CALIBRATION_SIDE))[None] for frame in frames]
     with TemporaryDirectory() as scratch, quiet():
         # Folding batch norms into the convolutions lets each block stay in int8.

@@ -42,6 +42,9 @@ class Backbone(nn.Module):
         super().__init__()
         self.name, self.shape = name, shape
         body = timm_model(name, pretrained=pretrained, features_only=True)
+        if not hasattr(body, "return_layers"):  # MobileNets list their layers only if asked.
+            listed = {"feature_cls": "list", "flatten_sequential": True}
+            body = timm_model(name, pretrained=pretrained, features_only=True, feature_cfg=listed)
         self.body = freeze_batch_norm_2d(body)
         self.channels = dict(
             zip(body.feature_info.reduction(), body.feature_info.channels(), strict=True)

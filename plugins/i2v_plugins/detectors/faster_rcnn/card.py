@@ -12,6 +12,7 @@ from safetensors import SafetensorError, safe_open
 from i2vcli.backends import I2VError, first_line
 
 WEIGHTS = "detector.safetensors"
+CALIBRATION = "calibration/{}.jpg"  # Beside it: some frames of the footage.
 GRAPH = "onnx"  # In the file's metadata: its graph without weights, as gzip in base64.
 MAX_GRAPH_BYTES = 64 << 20
 

@@ -1,11 +1,18 @@
 """A run of `i2v adapt` as a detector."""
 
 import logging
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from i2v_plugins.detectors.exported.detector import DetectorOptions, ExportedDetector
-from i2v_plugins.detectors.faster_rcnn.card import WEIGHTS, read_card, read_graph, weights_file
+from i2v_plugins.detectors.faster_rcnn.card import (
+    CALIBRATION,
+    WEIGHTS,
+    read_card,
+    read_graph,
+    weights_file,
+)
 from i2vcli.backends import file_stamps
 
 if TYPE_CHECKING:
@@ -43,5 +50,8 @@ class AdaptedDetector(ExportedDetector):
         graph = read_graph(self.run)
         return with_weights(graph, weights_file(self.run)) if graph else super().portable_model()
 
+    def calibration_pictures(self) -> Sequence[Path]:
+        return sorted(weights_file(self.run).parent.glob(CALIBRATION.format("*")))
+
     def source(self) -> object:
-        return file_stamps([weights_file(self.run)])
+        return file_stamps([weights_file(self.run), *self.calibration_pictures()])
