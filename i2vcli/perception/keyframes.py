@@ -75,13 +75,13 @@ class _Shot:
             return last.seconds + since_s > (round(last.seconds / gap_s) + 1) * gap_s
         if since_s <= gap_s / 2 or (since_s <= gap_s and attention.saved < 1):
             return False
-        changed, stirred = self._changes()
+        stirred = self._stirred()
         heeded = None if stirred is None else attention.heeded(stirred)
         if attention.saved >= 1 and self._is_in_doubt(heeded):
             return True
         if since_s <= gap_s:
             return False
-        share = share_of(changed)
+        share = self._to_detect(stirred)[1]
         since_s -= max(-attention.saved, 0) / schedule.rate(share)
         if since_s <= (wait_s := schedule.wait_s(share)):
             return False
@@ -99,22 +99,28 @@ class _Shot:
         if samples[-1] is not latest.sample:
             samples.append(latest.sample)
         times = np.array(self.times)
-        keyframe = Keyframe(latest.frame, samples, times, *self._changes(), latest.usual_change)
+        changed, _ = self._to_detect(stirred := self._stirred())
+        keyframe = Keyframe(latest.frame, samples, times, changed, stirred, latest.usual_change)
         self.samples, self.times, self.looked = [latest.sample], [latest.frame.seconds], latest
         self.detected = self.detected if keyframe.unchanged else latest
         self.whole = latest if keyframe.changed is None else self.whole
         return keyframe
 
-    def _changes(self) -> tuple[Array | None, Array | None]:
+    def _stirred(self) -> Array | None:
         difference = cv2.absdiff(self.latest.thumbnail, self.detected.thumbnail)
         faintly, clearly = difference > STILL_CHANGE, difference > CLEAR_CHANGE
-        stirred = None if faintly.mean() > 0.5 else clearly if clearly.any() else faintly
+        if 2 * np.count_nonzero(faintly) > faintly.size:
+            return None
+        return clearly if clearly.any() else faintly
+
+    def _to_detect(self, stirred: Array | None) -> tuple[Array | None, float]:
+        """The blocks to detect around, or None for all; and their region's share of the picture."""
         since_whole_s = self.latest.frame.seconds - self.whole.frame.seconds
         if self.schedule.every or since_whole_s >= MAX_STILL_S or stirred is None:
-            return None, stirred
-        changed = self.attention.heeded(stirred)
-        is_part = self.schedule.budget and share_of(changed) < MAX_REGION
-        return changed if is_part or not changed.any() else None, stirred
+            return None, 1.0
+        share = share_of(changed := self.attention.heeded(stirred))
+        is_part = self.schedule.budget and share < MAX_REGION
+        return (changed, share) if is_part or not share else (None, 1.0)
 
 
 class KeyframePlanner:
