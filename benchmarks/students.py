@@ -28,8 +28,7 @@ def accuracy(options: Any) -> None:
     data, work, videos, name = options.data, options.work, options.data / "videos", "PETS09-S2L1"
     students = {
         "the default detector alone": [],
-        "a MobileNet student": [student_of(data, PETS, work)],
-        "a ResNet-18 student": [student_of(data, PETS, work, "resnet18")],
+        "its student": [student_of(data, PETS, work, options.backbone)],
         "another camera's student": [student_of(data, DOG, work)],
     }
 
@@ -69,6 +68,7 @@ def main() -> None:
     options = parser(__doc__)
     options.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     options.add_argument("--minutes", type=float, default=2, help="of the clip that is timed")
+    options.add_argument("--backbone", default=FASTEST, help="of PETS09-S2L1's student")
     options.add_argument("--starts", type=int, default=len(STARTS), help="of each accuracy")
     arguments = options.parse_args()
     quiet()

@@ -8,7 +8,7 @@ from scenes import BLUE, RED, BlockDetector, actor, film, said, scene
 
 import i2vcli
 from i2vcli.backends import CropRequest, Detections, Embedder, FactInfo, FactProvider, Options
-from i2vcli.video.decode import Video
+from i2vcli.video.packets import PacketReader
 
 ASKED = []
 
@@ -80,8 +80,8 @@ def test_all_crops_come_from_one_pass_over_the_video(paint, blocks, write, monke
     graph = i2vcli.infer(
         film("a.mp4", lambda f: [(RED, 90, 90), (BLUE, 150, 90), ((20, 230, 20), 210, 90)])
     )
-    passes, frames = [], Video.frames
-    monkeypatch.setattr(Video, "frames", lambda *given: passes.append(1) or frames(*given))
+    passes, decode = [], PacketReader.pictures
+    monkeypatch.setattr(PacketReader, "pictures", lambda *given: passes.append(1) or decode(*given))
     found = i2vcli.infer(
         tracks=graph, rules=write("r.yaml", "rules: [{infer: outshine, while: paint.red}]")
     )

@@ -190,6 +190,7 @@ def test_a_teacher_labels_the_classes_that_it_knows_beside_a_source(small, insta
     assert not list(Path("run").glob("labels-at-*"))
 
 
+@pytest.mark.slow
 def test_a_start_learns_the_cameras_look_before_it_labels(small, trained):
     i2vcli.adapt("look", init=str(trained), steps=3)
     i2vcli.adapt("plain", init=str(trained), steps=3, imitate=0)

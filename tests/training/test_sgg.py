@@ -113,6 +113,7 @@ def test_a_model_that_does_not_fit_says_so(i2v, trained, write):
     assert "holds no trained model" in i2v("infer", "--tracks", "t.json", "--model", ".").err
 
 
+@pytest.mark.slow
 def test_the_model_learns_a_relation_that_only_pixels_reveal(trained, write):
     boxes = {"person": [100, 60, 140, 160], "crate": [160, 100, 220, 160]}
 
