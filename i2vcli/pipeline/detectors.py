@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from i2vcli import registry
 from i2vcli.backends import Detector
+from i2vcli.cores import cores_shared
 from i2vcli.datasets.classes import naming
 from i2vcli.errors import UsageError, suggest
 from i2vcli.perception.supervision import Student
@@ -88,7 +89,8 @@ def with_students(teacher: Detector, settings: InferSettings, rules: RuleBase) -
     labels, students = list(teacher.labels), []
     class_of = naming(labels, {})
     for source in settings.student:
-        own = build_detector(source, None, settings.device, rules, settings.preset)
+        with cores_shared(2):  # It is so quick that decoding keeps the other cores busy.
+            own = build_detector(source, None, settings.device, rules, settings.preset)
         names = list(map(class_of, own.labels))
         if None in names and not settings.classes:
             raise UsageError(
