@@ -16,7 +16,9 @@ from i2vcli.perception.keyframes import FLOW_STEP_S
 from i2vcli.video.frame import Frame, Orientation
 
 log = logging.getLogger("i2v")
-QUEUED_FRAMES = 45  # Three seconds. More hides longer stalls, and delays events for longer.
+# Eight seconds, and three of 4K. More hides longer stalls, and delays events for longer.
+QUEUED_FRAMES, QUEUED_PIXELS = 120, 375_000_000
+OVERLOADED_FRAMES = 22
 RETRY_S, PATIENCE_S = 1.0, 15.0
 MAX_JUMP_S = 5.0  # A stream's clock that jumps further has been set anew.
 
@@ -57,12 +59,16 @@ class Reader(Thread):
             self.stop.wait(RETRY_S)
         self._put(None)
 
+    @property
+    def is_overloaded(self) -> bool:
+        return self.source.is_live and self.frames.qsize() > OVERLOADED_FRAMES
+
     def _now_s(self) -> float:
         return time.monotonic() - self.started
 
     def _read(self) -> None:
         offset_s, last_s, is_new = 0.0, None, True
-        for picture, own_s in self.source.pictures():
+        for picture, own_s in self.source.pictures(lambda: self.is_overloaded):
             if self.stop.is_set():
                 return
             now_s = self._now_s()
@@ -86,6 +92,9 @@ class Reader(Thread):
             if seconds - self._latest_s < FLOW_STEP_S:  # Nothing needs more than fifteen a second.
                 continue
             self._latest_s = seconds
+            self.frames.maxsize = min(
+                QUEUED_FRAMES, QUEUED_PIXELS // (picture.width * picture.height)
+            )
             if self.source.is_live and self.frames.full():
                 self.dropped += 1
                 continue

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from http.client import HTTPResponse
 from pathlib import Path
@@ -14,6 +14,7 @@ from i2vcli.errors import UsageError
 from i2vcli.graph.io import graph_name
 from i2vcli.live.address import TIMEOUT_S, Address
 from i2vcli.video.container import demuxed, open_container, open_input
+from i2vcli.video.packets import skip_unneeded
 
 STDIN = "-"
 _CAMERA_FORMATS = {"linux": "v4l2", "darwin": "avfoundation", "win32": "dshow"}
@@ -65,13 +66,19 @@ class Source:
                 container = open_input(_Arriving(response), None, None, **_QUICK)  # type: ignore[arg-type]
             yield container if self.is_file else stack.enter_context(container)
 
-    def pictures(self) -> Iterator[tuple[av.VideoFrame, float | None]]:
-        """Of one connection, each with its time by the stream's own clock, if there is one."""
+    def pictures(
+        self, is_hurried: Callable[[], bool] = bool
+    ) -> Iterator[tuple[av.VideoFrame, float | None]]:
+        """Of one connection, each with its time by the stream's own clock, if there is one.
+
+        While it `is_hurried`, it leaves out those that no other one needs.
+        """
         with self._opened() as container:
             if (stream := next(iter(container.streams.video), None)) is None:
                 raise UsageError(f"{self}: has no picture. Give a camera's stream.")
             is_timed = not (self.is_live and container.format.name in _UNTIMED)
             for packet in (one for one in demuxed(container) if one.stream_index == stream.index):
+                skip_unneeded(stream.codec_context, is_hurried())
                 with suppress(av.InvalidDataError):  # A stream is joined between its keyframes.
                     yield from ((one, one.time if is_timed else None) for one in packet.decode())
             yield from ((one, one.time) for one in stream.codec_context.decode(None))

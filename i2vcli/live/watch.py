@@ -103,6 +103,7 @@ def _follow(reader: Reader, watcher: Watcher, outboxes: Sequence[Outbox]) -> Non
         dropped = reader.dropped
         watcher.dropped, counted = watcher.dropped + dropped - counted, dropped
         watcher.is_behind = reader.source.is_live and reader.frames.qsize() > 1
+        watcher.is_overloaded = reader.is_overloaded
         send(watcher.push(frame))
         heard_at = time.monotonic()
         if counted > told and heard_at - told_at > TELL_DROPS_S:

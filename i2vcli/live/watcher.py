@@ -59,6 +59,7 @@ class Watcher:
         self.began, self._started = (began or datetime.now()).astimezone(), time.monotonic()
         self.dropped = 0  # Frames since the graph began, for whoever drops them to count.
         self.is_behind = False  # Set it while frames wait, and it does less.
+        self.is_overloaded = False  # Set it while many do, and it takes no views.
         self._window_s = max(LEAST_WINDOW_S, 2 * self.pipeline.rules.longest_s)
         self._events = EventLog(self._window_s)
         self._ids = Identities(self.store.next_id if self.store else 1)
@@ -193,7 +194,8 @@ class Watcher:
     def _embed(self, current: Sequence[Track]) -> None:
         ledger, end = self.ledger, len(self.ledger.times)
         is_seen = ledger.views(ledger.frame_at(ledger.times[-1] - LEAST_WINDOW_S / 2), end)
-        if frames := self._waiting.take(end, only_if_changed=bool(is_seen)):
+        frames = self._waiting.take(end, only_if_changed=bool(is_seen))
+        if frames and not self.is_overloaded:
             graph = self._graph(current, frames[0].index, end)
             if views := embed_views(self.pipeline, graph, frames, is_behind=self.is_behind):
                 ledger.embeddings.append(views)

@@ -9,7 +9,7 @@ from typing import Any
 
 import av
 import numpy as np
-from av import VideoFrame
+from av import VideoCodecContext, VideoFrame
 
 from i2vcli.boxes import Array
 from i2vcli.files import file_stamps
@@ -18,6 +18,11 @@ from i2vcli.video.container import demuxed, open_stream
 # Whole files end this near their stated length; less would call some of them damaged.
 MISSING_END_S = 0.25
 MAX_REORDERING = 32  # No codec stores a frame further than this from where it is shown.
+
+
+def skip_unneeded(codec: VideoCodecContext, skip: bool) -> None:
+    """Whether the next packet is passed over if no other refers to it. Only H.264 says for sure."""
+    codec.skip_frame = "NONREF" if skip and codec.name == "h264" else "DEFAULT"
 
 
 class PacketReader:
@@ -60,9 +65,8 @@ class PacketReader:
         """
         for number, packet in enumerate(self.packets()):
             if number >= first_packet:
-                # Only H.264 marks for certain the pictures that no other one refers to.
-                if stamps is not None and packet is not None and self._codec.name == "h264":
-                    self._codec.skip_frame = "DEFAULT" if packet.pts in stamps else "NONREF"
+                is_unwanted = packet is not None and stamps is not None and packet.pts not in stamps
+                skip_unneeded(self._codec, is_unwanted)
                 try:
                     pictures = self._codec.decode(packet)
                 except av.FFmpegError:
