@@ -59,7 +59,7 @@ class Watcher:
         self.began, self._started = (began or datetime.now()).astimezone(), time.monotonic()
         self.dropped = 0  # Frames since the graph began, for whoever drops them to count.
         self.is_behind = False  # Set it while frames wait, and it does less.
-        self.is_overloaded = False  # Set it while many do, and it takes no views.
+        self.is_overloaded = False  # Set it while many do, and it does the least.
         self._window_s = max(LEAST_WINDOW_S, 2 * self.pipeline.rules.longest_s)
         self._events = EventLog(self._window_s)
         self._ids = Identities(self.store.next_id if self.store else 1)
@@ -144,6 +144,7 @@ class Watcher:
             log.info(f"{self.name}: {self._runner.attention.trust}.")
 
     def _track(self, keyframes: Sequence[Keyframe]) -> None:
+        self._runner.attention.trust.is_hurried = self.is_overloaded
         for keyframe in keyframes:
             (detected,) = self._runner.run([keyframe])
             self.ledger.add(segment := self._segmenter.up_to(detected))

@@ -58,11 +58,14 @@ class Trust:
     checked_s: float = -math.inf
     wait_s: float = LEAST_WAIT_S
     usually_unexplained: float = 0.0  # By the teacher too: shadows and leaves.
+    is_hurried: bool = False  # Then a trusted student is checked as seldom as ever.
     keyframes: int = 0
     left_to_students: int = 0
 
     def is_due(self, seconds: float, unexplained: float) -> bool:
         """`unexplained` is the share of the picture that changed where a student has no box."""
+        if self.is_hurried and self.student is not None:
+            return seconds - self.checked_s >= MOST_WAIT_S
         in_doubt = unexplained > MISSED_SHARE + 2 * self.usually_unexplained
         wait_s = max(self.wait_s / SOONER_IN_DOUBT, LEAST_WAIT_S) if in_doubt else self.wait_s
         return seconds - self.checked_s >= wait_s

@@ -123,6 +123,13 @@ def test_actions_are_told_and_search_works_on_the_folder(blocks, install, write,
     assert i2vcli.search(["out"], "blue!")[0].object == 2
 
 
+def test_an_overloaded_watcher_takes_no_views_and_still_tells_events(blocks, install, clip):
+    install("embedders", "painter", "painter:Painter")
+    watcher = i2vcli.Watcher(i2vcli.Pipeline(pixels=True, embedder="painter"), "out")
+    watcher.is_overloaded = True
+    assert watched(watcher, clip) + watcher.close() and not list(Path("out").glob("*.safetensors"))
+
+
 def test_a_frame_of_the_wrong_kind_is_named(pipeline):
     with pytest.raises(i2vcli.I2VError, match="array of bytes"):
         i2vcli.Watcher(pipeline).push(np.zeros((240, 400)))

@@ -129,3 +129,11 @@ def test_trust_outlasts_an_interruption(pipeline, monkeypatch):
         pipeline(student="pupil").infer(clip)
     resumed = pipeline(student="pupil")
     assert resumed.infer(clip) == whole and all(call[0] > 140 for call in resumed.detector.calls)
+
+
+def test_an_overloaded_watcher_leaves_a_trusted_student_alone(pipeline):
+    watcher = i2vcli.Watcher(made := pipeline(student="pupil"))
+    watcher.is_overloaded = True
+    for frame in Video(Path(pacing(60))).frames():
+        watcher.push(frame)
+    assert made.detector.calls[-1][0] <= 10 < made.detectors.students[0].detector.calls[-1][0]
