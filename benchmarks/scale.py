@@ -3,8 +3,9 @@
 import json
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -151,10 +152,10 @@ def _write_day(file: Path) -> None:
     i2vcli.write_graph(walkers(24 * 60, 12_000), file)
 
 
-def hour(data: Path, work: Path) -> Rows:
+def hour(data: Path, work: Path, flags: Sequence[object] = ()) -> Rows:
     video = looped(data / DOG, work / "hour.mp4", 3600)
     for end in ("6min", "1h"):
-        cost = timed([*I2V, "infer", video, "--end", end, "-o", "-"])
+        cost = timed([*I2V, "infer", video, "--end", end, "-o", "-", *flags])
         yield f"infer: {end} of 720p", f"{cost.seconds:.0f} s, {cost.megabytes:.0f} MB"
 
 
@@ -163,7 +164,9 @@ def main() -> None:
     parts = {part.__name__: part for part in (day, hour, rules, queries, search, page, evaluation)}
     options = parser(__doc__)
     options.add_argument("--only", nargs="+", choices=parts, default=list(parts))
+    options.add_argument("--config", type=Path, help="of infer, for the hour")
     arguments = options.parse_args()
+    parts["hour"] = partial(hour, flags=["--config", arguments.config] if arguments.config else [])
     rows = (row for name in arguments.only for row in parts[name](arguments.data, arguments.work))
     table(("job", "cost"), rows)
 
