@@ -19,7 +19,7 @@ MISSED_SHARE = 0.003  # Of the picture. So much change with no box may be what a
 # A student takes over when it agrees on this share of the sure objects, and stops at less.
 GAINS_TRUST, KEEPS_TRUST = 0.8, 0.65
 MEMORY = 0.6  # What is left of earlier checks at each new one.
-LEAST_OBJECTS = 2.5  # Agreeing on fewer proves nothing.
+LEAST_OBJECTS = 2.5  # Agreeing on fewer proves nothing, though missing one does.
 SAME_IOU, PLAUSIBLE, CERTAIN = 0.4, 0.6, 0.97
 
 
@@ -89,7 +89,8 @@ class Trust:
             self.tallies[number] = agreed, total
             if not np.isin(taught.classes[taught.scores >= CERTAIN], student.classes).all():
                 return 0.0  # It could never find that object.
-            return agreed / total if total >= LEAST_OBJECTS else math.nan
+            is_open = total < LEAST_OBJECTS and agreed >= KEEPS_TRUST * total
+            return math.nan if is_open else agreed / total
 
         shares = {} if before is None else {before: agreement(before)}
         if before is None or shares[before] < KEEPS_TRUST:

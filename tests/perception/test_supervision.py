@@ -10,6 +10,7 @@ from scenes import BLUE, RED, WindowedBlocks, film
 import i2vcli
 from i2vcli.backends import Detections
 from i2vcli.perception import checkpoints, schedule
+from i2vcli.perception.supervision import Student, Trust
 from i2vcli.video.decode import Video
 
 
@@ -137,3 +138,13 @@ def test_an_overloaded_watcher_leaves_a_trusted_student_alone(pipeline):
     for frame in Video(Path(pacing(60))).frames():
         watcher.push(frame)
     assert made.detector.calls[-1][0] <= 10 < made.detectors.students[0].detector.calls[-1][0]
+
+
+def test_one_missed_object_after_a_long_quiet_ends_the_trust():
+    teacher = Teacher(None)
+    students, trust = [Student(Pupil(None), teacher, [1])], Trust(student=0)
+    someone = Detections(np.array([[0.0, 0, 9, 9]]), np.array([0.9]), np.array([1]))
+    trust.check(0, students, Detections.empty(), 0, lambda _: Detections.empty())
+    assert trust.student == 0
+    trust.check(9, students, someone, 0, lambda _: Detections.empty())
+    assert trust.student is None
