@@ -67,18 +67,19 @@ class Source:
             yield container if self.is_file else stack.enter_context(container)
 
     def pictures(
-        self, is_hurried: Callable[[], bool] = bool
+        self, is_overloaded: Callable[[], bool]
     ) -> Iterator[tuple[av.VideoFrame, float | None]]:
         """Of one connection, each with its time by the stream's own clock, if there is one.
 
-        While it `is_hurried`, it leaves out those that no other one needs.
+        While its reader `is_overloaded`, it leaves out those that no other one needs.
         """
         with self._opened() as container:
             if (stream := next(iter(container.streams.video), None)) is None:
                 raise UsageError(f"{self}: has no picture. Give a camera's stream.")
             is_timed = not (self.is_live and container.format.name in _UNTIMED)
             for packet in (one for one in demuxed(container) if one.stream_index == stream.index):
-                skip_unneeded(stream.codec_context, is_hurried())
+                if codec := stream.codec_context:  # Without one, decoding names the fault.
+                    skip_unneeded(codec, is_overloaded())
                 with suppress(av.InvalidDataError):  # A stream is joined between its keyframes.
                     yield from ((one, one.time if is_timed else None) for one in packet.decode())
             yield from ((one, one.time) for one in stream.codec_context.decode(None))
