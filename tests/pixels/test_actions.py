@@ -96,6 +96,17 @@ def test_where_nothing_is_tracked_the_scene_is_described(i2v, write):
     )
 
 
+@pytest.mark.parametrize(("arrives", "is_described"), [(75, False), (275, True)])
+def test_a_place_is_not_described_just_before_someone_comes(write, arrives, is_described):
+    picture = (backdrop(0, 400) / 500 + 0.55) * GREEN
+    video = write_video(Path("lawn.mp4"), [picture.astype(np.uint8)] * 300)
+    rows = [(n, 1, "person", [40, 90, 70, 150]) for n in range(arrives, arrives + 25)]
+    tracks = i2vcli.SceneGraph.from_boxes(rows, 400, 240, 25)
+    rules = write("r.yaml", "actions: {scene: {show moss: all green!}}")
+    graph = i2vcli.infer(video, tracks=tracks, rules=rules)
+    assert any(one.seconds[0] < 3 for one in graph.find("show moss")) == is_described
+
+
 def test_attributes_come_from_rule_files(apart, write):
     rules = write(
         "r.yaml", "attributes: {person: {coat: {looks: in $value!, values: [red, blue]}}}"

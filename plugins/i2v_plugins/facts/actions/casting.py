@@ -81,6 +81,10 @@ def silence_scene(
         for one in others
         if objects.labels[one.seen.row] != SCENE and one.chances.max() >= 0.5
     ]
+    if scene.action.who == SCENE:  # A place that waits for its actors is not what a shot is about.
+        (starts, ends), (first, end) = objects.frames.T, objects.frames[scene.seen.row]
+        in_shot = np.flatnonzero((starts < end) & (ends > first))
+        sure += [row for row in in_shot if lexicon.acts(objects.kinds[row])]
     reach = objects.clock.steps(SAID_WITHIN_S)
     for view, position in enumerate(scene.seen.positions):
         rows, positions = objects.company(position)
@@ -91,5 +95,5 @@ def silence_scene(
         is_said = (
             (objects.steps[sure, 0] < step + reach) & (objects.steps[sure, 1] > step - reach)
         ).any()
-        if is_said or (acts.any() and (scene.action.who == SCENE or not is_distant)):
+        if is_said or (acts.any() and not is_distant):
             scene.chances[view] = 0
