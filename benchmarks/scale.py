@@ -154,7 +154,7 @@ def _write_day(file: Path) -> None:
 
 def hour(data: Path, work: Path, flags: Sequence[object] = ()) -> Rows:
     video = looped(data / DOG, work / "hour.mp4", 3600)
-    for end in ("6min", "1h"):
+    for end in ("6min", "1h", "6min"):  # Before and after, as a shared machine's speed drifts.
         cost = timed([*I2V, "infer", video, "--end", end, "-o", "-", *flags])
         yield f"infer: {end} of 720p", f"{cost.seconds:.0f} s, {cost.megabytes:.0f} MB"
 
