@@ -10,7 +10,6 @@ from safetensors.numpy import save
 from torch import Tensor
 
 from i2v_plugins.detectors.faster_rcnn.card import read_card
-from i2v_plugins.embedders.image_text.embedder import HuggingFaceEmbedder
 from i2v_plugins.onnx_export import to_onnx
 from i2v_plugins.onnx_session import Session
 from i2v_plugins.relations.embedding import card as files
@@ -31,6 +30,7 @@ from i2v_plugins.relations.embedding.words import encode
 from i2v_plugins.relations.job import SggJob
 from i2vcli.boxes import Array
 from i2vcli.files import replacing_together, write_bytes, write_text
+from i2vcli.pipeline.pixels import build_embedder
 from i2vcli.rcb.simulation import random_scenes
 from i2vcli.training.loop import Stage, train
 from i2vcli.training.runs import store_config, store_report
@@ -71,7 +71,7 @@ def train_run(job: SggJob) -> dict[str, object]:
         session = Session(backbone)
         appearance = appearance_of(lambda *inputs: session.run(*inputs)[0], side, "")
     elif settings.embedder:
-        appearance = HuggingFaceEmbedder(HuggingFaceEmbedder.Options(model=settings.embedder))
+        appearance = build_embedder(settings.embedder, device=settings.device)
     examples = collect(job.pictures, predicates, appearance)
     store_config(settings, job.folder)
     static = _train_static(job, examples, predicates, words)
