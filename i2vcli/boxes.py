@@ -105,3 +105,9 @@ def rotated(box: ArrayLike, degrees: float) -> tuple[float, float, float, float]
         corners = corner_boxes(np.concatenate([centres(corners), extent])).round(6)
     x1, y1, x2, y2 = corners.tolist()
     return x1, y1, x2, y2
+
+
+def union(first: Array, second: Array) -> Array:
+    """The box round both."""
+    low, high = np.minimum(first, second)[..., :2], np.maximum(first, second)[..., 2:]
+    return np.concatenate([low, high], axis=-1)

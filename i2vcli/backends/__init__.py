@@ -23,6 +23,7 @@ from i2vcli.boxes import (
     iou,
     rotated,
     sides,
+    union,
 )
 from i2vcli.cores import threads
 from i2vcli.devices import resolve_device
@@ -225,6 +226,7 @@ __all__ = [
     "threads",
     "under",
     "understood",
+    "union",
     "unit",
     "unpack",
     "view_around",

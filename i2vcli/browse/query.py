@@ -1,6 +1,7 @@
 """Queries across many graph files, and totals over what they find."""
 
 import logging
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
@@ -14,6 +15,7 @@ from i2vcli.graph.io import graph_names
 from i2vcli.graph.outline import read_outline
 from i2vcli.graph.patterns import Query
 from i2vcli.graph.rows import Row
+from i2vcli.graph.timing import covered_length
 from i2vcli.names import canonical
 from i2vcli.vocabulary import shipped_groups
 
@@ -96,11 +98,7 @@ def totals(hits: Sequence[Hit], by: Literal["object", "zone", "predicate"]) -> l
         for name in names.get(by) or [label and f"{label} {id}" for label, id in parties]:
             if name:
                 spans[row.video, name].append((row.start_s, row.end_s))
-    return [Total(*key, len(own), _covered_s(own)) for key, own in spans.items()]
-
-
-def _covered_s(spans: list[tuple[float, float]]) -> float:
-    total = reached = 0.0
-    for start, end in sorted(spans):
-        total, reached = total + max(end - max(start, reached), 0), max(reached, end)
-    return round(total, 3)
+    return [
+        Total(*key, len(own), round(covered_length(own, 0, math.inf), 3))
+        for key, own in spans.items()
+    ]

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from i2vcli.boxes import Array, areas, centres, clipped, corner_boxes, covered, sides
+from i2vcli.boxes import Array, areas, centres, clipped, corner_boxes, covered, sides, union
 from i2vcli.facts.objects import Objects
 from i2vcli.facts.pairs import Pairs
 from i2vcli.facts.timelines import ranges
@@ -51,7 +51,7 @@ def boxes_of(timelines: Objects | Pairs, positions: Array) -> Array:
     first, second = (
         timelines.objects.boxes[own[positions]] for own in (timelines.subject, timelines.object)
     )
-    return np.hstack([np.minimum(first, second)[:, :2], np.maximum(first, second)[:, 2:]])
+    return union(first, second)
 
 
 @dataclass

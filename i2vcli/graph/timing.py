@@ -1,5 +1,6 @@
 """From frame numbers to seconds."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -40,3 +41,11 @@ class Timed:
         first, end = np.reshape(frames, (-1, 2)).astype(int).clip(max=self.frames).T
         starts = self.frame_times()[first]
         return np.stack([starts, np.maximum(np.append(0, self.frame_ends())[end], starts)], axis=1)
+
+
+def covered_length(spans: Iterable[tuple[float, float]], start: float, end: float) -> float:
+    """How much of the time from `start` to `end` these spans cover. Shared time counts once."""
+    total, reached = 0.0, start
+    for first, last in sorted(spans):
+        total, reached = total + max(min(last, end) - max(first, reached), 0), max(reached, last)
+    return total

@@ -19,6 +19,7 @@ log = logging.getLogger("i2v")
 # Eight seconds, and three of 4K. More hides longer stalls, and delays events for longer.
 QUEUED_FRAMES, QUEUED_PIXELS = 120, 375_000_000
 OVERLOADED_FRAMES = 22
+READ_AHEAD = 8  # Of a source that can wait.
 RETRY_S, PATIENCE_S = 1.0, 15.0
 MAX_JUMP_S = 5.0  # A stream's clock that jumps further has been set anew.
 
@@ -92,9 +93,8 @@ class Reader(Thread):
             if seconds - self._latest_s < FLOW_STEP_S:  # Nothing needs more than fifteen a second.
                 continue
             self._latest_s = seconds
-            self.frames.maxsize = min(
-                QUEUED_FRAMES, QUEUED_PIXELS // (picture.width * picture.height)
-            )
+            most = QUEUED_FRAMES if self.source.is_live else READ_AHEAD
+            self.frames.maxsize = min(most, QUEUED_PIXELS // (picture.width * picture.height))
             if self.source.is_live and self.frames.full():
                 self.dropped += 1
                 continue

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from i2vcli.graph.model import Relation
+from i2vcli.graph.timing import covered_length
 from i2vcli.rcb.base import CompiledRule, RuleBase
 
 # A relation repeats others that cover this share of its time.
@@ -39,8 +40,7 @@ def split_implied(
                     hiders[whom, predicate, relation.zone].append(relation)
     shown, implied = list[Relation](), list[Relation]()
     for relation, entry in zip(relations, rules, strict=True):
-        (start, end), covered = relation.frames, 0
-        reached = start
+        start, end = relation.frames
         about = [relation.parties]
         about += [frozenset([id]) for id in about[0] if relation.object is not None]
         rivals = [
@@ -50,8 +50,6 @@ def split_implied(
             if whom == about[0]
             or (rival.object is None and rival.predicate not in entry.rule.hides)
         ]
-        for first, last in sorted(rival.frames for rival in rivals):
-            covered += max(min(last, end) - max(first, reached), 0)
-            reached = max(reached, last)
+        covered = covered_length((rival.frames for rival in rivals), start, end)
         (implied if covered >= REPEAT_SHARE * (end - start) else shown).append(relation)
     return shown, implied

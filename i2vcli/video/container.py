@@ -26,10 +26,6 @@ VIDEO_SUFFIXES = frozenset(
 MAX_PIXELS = 2**27
 # FFmpeg would draw these kinds of text file as if they were video.
 _TEXT_FORMATS = frozenset({"tty", "bin", "xbin", "adf", "idf"})
-# PyAV 19 reads tags that are not UTF-8 by itself, and no longer takes this keyword.
-_ANY_TAGS: dict[str, Any] = (
-    {"metadata_errors": "replace"} if int(av.__version__.split(".")[0]) < 19 else {}
-)
 PROBED_PACKETS = 300
 NAMED_LEFT_OUT = 10
 
@@ -43,7 +39,7 @@ def open_input(
     """An open file is never read as an address, and with no protocol allowed, a playlist can open
     neither the network nor another file."""
     options = {"protocol_whitelist": "none", "max_pixels": str(MAX_PIXELS)} | options
-    return av.open(source, "r", format, options, timeout=timeout_s, **_ANY_TAGS)
+    return av.open(source, "r", format, options, timeout=timeout_s)
 
 
 @contextmanager

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic_core import to_json
 
 from i2v_plugins.exporters.base import BOXES_AT_ONCE, OneVideoExporter, rows_in_order
-from i2vcli.backends import SceneGraph, sides
+from i2vcli.backends import SCENE, SceneGraph, sides
 
 
 class CocoExporter(OneVideoExporter):
@@ -17,7 +17,7 @@ class CocoExporter(OneVideoExporter):
     suffix = ".coco.json"
 
     def text(self, name: str, graph: SceneGraph, folder: Path) -> Iterator[bytes]:
-        video, names = graph.video, sorted({track.label for track in graph.objects})
+        video, names = graph.video, sorted({track.label for track in graph.objects} - {SCENE})
         labels = {label: number for number, label in enumerate(names, start=1)}
         size = {"width": video.width, "height": video.height}
         numbers = range(video.analysed[0] + 1, video.analysed[1] + 1)

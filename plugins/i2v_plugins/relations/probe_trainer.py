@@ -19,7 +19,7 @@ from i2vcli.backends import (
     view_around,
     write_text,
 )
-from i2vcli.boxes import covered, sides
+from i2vcli.boxes import covered, sides, union
 from i2vcli.datasets.pixels import pixels_of
 from i2vcli.facts.views import shows
 from i2vcli.graph.model import VideoInfo
@@ -64,9 +64,7 @@ def _examples(number: int, picture: CheckedPicture, actors: set[str]) -> Iterato
     wanted = [(s, s) for s, _, _ in picture.relations] + [(s, o) for s, _, o in picture.relations]
     views = {}
     for one, other in wanted + [(one, one) for one in idle[:MOST_IDLE]]:
-        view = view_around(
-            np.r_[boxes[[one, other], :2].min(0), boxes[[one, other], 2:].max(0)], still
-        )
+        view = view_around(union(boxes[one], boxes[other]), still)
         if shows(view, boxes[one], still):
             views[tuple(view)] = view
     for view in views.values():

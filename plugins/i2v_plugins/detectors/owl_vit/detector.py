@@ -7,7 +7,15 @@ import numpy as np
 from pydantic import Field
 
 from i2v_plugins.detectors.huggingface.detector import HuggingFaceDetector
-from i2vcli.backends import Array, UsageError, cache_folder, cache_key, read_json, write_bytes
+from i2vcli.backends import (
+    Array,
+    UsageError,
+    cache_folder,
+    cache_key,
+    read_json,
+    sigmoid,
+    write_bytes,
+)
 
 if TYPE_CHECKING:
     from i2v_plugins.detectors.owl_vit.network import OwlVitNetwork
@@ -48,7 +56,7 @@ class OwlVitDetector(HuggingFaceDetector):
         return OwlVitNetwork(self.folder(), for_export=for_export)
 
     def class_scores(self, raw: Array) -> Array:
-        return 0.5 + 0.5 * np.tanh(raw @ self._words.T / 2)
+        return sigmoid(raw @ self._words.T)
 
     def _encoded(self, phrases: list[str]) -> Array:
         files = {p: cache_folder() / "words" / cache_key(self.source(), p) for p in phrases}

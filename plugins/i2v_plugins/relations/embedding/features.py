@@ -17,20 +17,13 @@ from i2vcli.backends import (
     iou,
     sides,
     size_with_area,
+    union,
 )
 
 MASK_SIDE = 32
 LAYOUT_SIZE = 20
 UNION_MARGIN = 10  # Pixels.
 PICTURE_SIDE = 448
-
-
-def union(subjects: Array, objects: Array) -> Array:
-    corners = (
-        np.minimum(subjects[:, :2], objects[:, :2]),
-        np.maximum(subjects[:, 2:], objects[:, 2:]),
-    )
-    return np.hstack(corners)
 
 
 def layout(subjects: Array, objects: Array) -> Array:
