@@ -2,7 +2,7 @@
 const MAX_LANES = 10, MAX_LEVELS = 3, TITLE_WIDTH = 100, RULER = 18, LEAST_BAR = 10, TICK_WIDTH = 75;
 let lanes = [], zoom = [firstSecond, lastSecond], timelinePicture = null, ticks = [];
 const timeline = byId("timeline");
-const toX = (s, width = timeline.clientWidth) => TITLE_WIDTH + ((s - zoom[0]) / (zoom[1] - zoom[0] || 1)) * (width - TITLE_WIDTH);
+const toX = (s) => TITLE_WIDTH + ((s - zoom[0]) / (zoom[1] - zoom[0] || 1)) * (timeline.clientWidth - TITLE_WIDTH);
 const toSeconds = (x) => zoom[0] + ((x - TITLE_WIDTH) / (timeline.clientWidth - TITLE_WIDTH)) * (zoom[1] - zoom[0]);
 
 function layLanes() {
@@ -32,15 +32,11 @@ function paintLanes(width, height) {
   const step = Math.min((height - RULER) / lanes.reduce((sum, lane) => sum + lane.levels + 0.6, 0), 22);
   let top = RULER;
   for (const { title, members, levels } of lanes) {
-    const painted = new Set();  // In a long video, most bars lie on the very pixels of another.
     for (const r of members) {
-      const left = toX(r.start, width), right = toX(r.end, width);
+      const left = toX(r.start), right = toX(r.end);
       r.bar = [left, top + r.level * step, Math.max(right - left, 2), step - 1];
-      const pixels = `${r.bar.map(Math.round)}`;
-      if (right < 0 || left > width || painted.has(pixels)) continue;
-      painted.add(pixels);
       pen.fillStyle = colour(r.subject);
-      pen.fillRect(...r.bar);
+      if (right >= 0 && left <= width) pen.fillRect(...r.bar);
     }
     pen.clearRect(0, top, TITLE_WIDTH, levels * step);
     Object.assign(pen, { fillStyle: "#e6e9ee" }).fillText(title.length > 15 ? `${title.slice(0, 14)}…` : title, 8, top + (levels * step) / 2 + 4);
