@@ -23,6 +23,7 @@ from i2vcli.live.views import WaitingFrames, embed_views
 from i2vcli.perception.keyframes import FLOW_STEP_S, Keyframe, KeyframePlanner
 from i2vcli.perception.segments import Segmenter
 from i2vcli.perception.shots import Shrinker
+from i2vcli.perception.supervision import Trust
 from i2vcli.pipeline.run import Pipeline
 from i2vcli.pipeline.tracking import build_tracking
 from i2vcli.validation import Parsed
@@ -69,6 +70,7 @@ class Watcher:
         self._gaps: list[tuple[float, float]] = []
         self._updated_s = self._saved_s = -math.inf
         self._is_paused = False
+        self._trust = Trust()  # It outlasts each graph, which spares the teacher.
         self._restart()
 
     def push(self, picture: Array | Frame, seconds: float | None = None) -> list[Event]:
@@ -135,16 +137,16 @@ class Watcher:
 
     def _restart(self) -> None:
         runner, self._tracker = build_tracking(self.pipeline.detectors, self.pipeline.settings)
-        self._runner, self._shrinker = runner, Shrinker()
+        self._runner, self._shrinker, runner.attention.trust = runner, Shrinker(), self._trust
         self._segmenter = Segmenter(runner.detector.labels)
         self._planner = KeyframePlanner(runner.schedule, runner.attention)
 
     def _tell_of_students(self) -> None:
         if self._runner.students:
-            log.info(f"{self.name}: {self._runner.attention.trust}.")
+            log.info(f"{self.name}: {self._trust}.")
 
     def _track(self, keyframes: Sequence[Keyframe]) -> None:
-        self._runner.attention.trust.is_hurried = self.is_overloaded
+        self._trust.is_hurried = self.is_overloaded
         for keyframe in keyframes:
             (detected,) = self._runner.run([keyframe])
             self.ledger.add(segment := self._segmenter.up_to(detected))

@@ -140,6 +140,16 @@ def test_an_overloaded_watcher_leaves_a_trusted_student_alone(pipeline):
     assert made.detector.calls[-1][0] <= 10 < made.detectors.students[0].detector.calls[-1][0]
 
 
+def test_trust_outlasts_a_watchers_graph(pipeline):
+    clip, counts = Path(pacing(60)), []
+    for graph_s in (600, 5):
+        watcher = i2vcli.Watcher(made := pipeline(student="pupil"), graph_s=graph_s)
+        for frame in Video(clip).frames():
+            watcher.push(frame)
+        counts.append(len(made.detector.calls))
+    assert counts[1] <= counts[0] + 1
+
+
 def test_one_missed_object_after_a_long_quiet_ends_the_trust():
     teacher = Teacher(None)
     students, trust = [Student(Pupil(None), teacher, [1])], Trust(student=0)
