@@ -83,7 +83,7 @@ def silence_scene(
     ]
     if scene.action.who == SCENE:  # A place that waits for its actors is not what a shot is about.
         (starts, ends), (first, end) = objects.frames.T, objects.frames[scene.seen.row]
-        in_shot = np.flatnonzero((starts < end) & (ends > first))
+        in_shot = np.flatnonzero((starts < end) & (ends > first)).tolist()
         sure += [row for row in in_shot if lexicon.acts(objects.kinds[row])]
     reach = objects.clock.steps(SAID_WITHIN_S)
     for view, position in enumerate(scene.seen.positions):
