@@ -85,15 +85,13 @@ def silence_scene(
         (starts, ends), (first, end) = objects.frames.T, objects.frames[scene.seen.row]
         in_shot = np.flatnonzero((starts < end) & (ends > first)).tolist()
         sure += [row for row in in_shot if lexicon.acts(objects.kinds[row])]
-    reach = objects.clock.steps(SAID_WITHIN_S)
+    reach, (sure_from, sure_until) = objects.clock.steps(SAID_WITHIN_S), objects.steps[sure].T
     for view, position in enumerate(scene.seen.positions):
         rows, positions = objects.company(position)
         acts = np.array([lexicon.acts(objects.kinds[row]) for row in rows], bool)
         has_person = any(lexicon.is_a(objects.kinds[row], "person") for row in rows)
         is_distant = has_person and (objects.size[positions[acts]] < PROMINENT * picture).all()
         step = position - objects.starts[scene.seen.row] + objects.steps[scene.seen.row, 0]
-        is_said = (
-            (objects.steps[sure, 0] < step + reach) & (objects.steps[sure, 1] > step - reach)
-        ).any()
+        is_said = ((sure_from < step + reach) & (sure_until > step - reach)).any()
         if is_said or (acts.any() and not is_distant):
             scene.chances[view] = 0
